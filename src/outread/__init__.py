@@ -1,0 +1,29 @@
+"""Game opponents that learn how you play, say what they found, and prove that they did not peek.
+
+Only the names in `__all__` are public.
+"""
+
+from outread.catalog import make_game, make_player
+from outread.core.errors import IllegalMove, OutreadError
+from outread.core.game import Game, Outcome, State, Turn
+from outread.core.match import play_match
+from outread.core.player import Player
+from outread.games.matrix.rules import MatrixGame
+from outread.opponent import Opponent
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Game",
+    "IllegalMove",
+    "MatrixGame",
+    "Opponent",
+    "Outcome",
+    "OutreadError",
+    "Player",
+    "State",
+    "Turn",
+    "make_game",
+    "make_player",
+    "play_match",
+]

@@ -1,0 +1,1 @@
+"""Many matches: scheduling them, and the statistics of their results."""

@@ -1,0 +1,1 @@
+"""Other people's programs as Outread's players, and Outread's for their programs."""

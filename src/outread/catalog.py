@@ -1,0 +1,176 @@
+"""The one table from a spec to a game or a player. Nothing is imported until it is asked for."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pkgutil import resolve_name
+from typing import Any, NamedTuple, TypeAlias, cast
+
+from outread.core.errors import SpecError, not_one_of, one_of
+from outread.core.game import Game, check_seat
+from outread.core.options import read_options
+from outread.core.player import Player
+from outread.core.seeds import derive_seed, resolve_seed
+from outread.core.specs import NESTED_KEY, format_spec, parse_options, parse_spec
+from outread.games.matrix.tables import read_table, table_game
+
+GameSpec: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Game
+
+
+class Entry(NamedTuple):
+    """Where a constructor lives, as `module:name` under `outread`, and a line about it."""
+
+    target: str
+    summary: str
+
+    def load(self) -> Callable[..., Any]:
+        constructor: Callable[..., Any] = resolve_name(f"outread.{self.target}")
+        return constructor
+
+
+GAMES = {
+    "rps": Entry("games.matrix.rules:RockPaperScissors", "Rock-paper-scissors."),
+    "go": Entry("games.go.rules:Go", "Go, with area scoring and positional superko."),
+}
+
+_RANDOM = "Plays every move equally often."
+
+PLAYERS = {
+    "matrix": {
+        "reader": Entry(
+            "games.matrix.reader:Reader", "Reads people and bots, and risks only what it has won."
+        ),
+        "tdnn": Entry(
+            "games.matrix.tdnn:TappedDelay", "A small network that watches the last five rounds."
+        ),
+        "recurrent": Entry(
+            "games.matrix.recurrent:Recurrent", "A network that learns what is worth remembering."
+        ),
+        "significance": Entry(
+            "games.matrix.significance:Significance",
+            "Bets on the pattern least likely to be chance.",
+        ),
+        "nash": Entry(
+            "games.matrix.simple:Nash", "Plays the equilibrium, which nobody beats on average."
+        ),
+        "biased": Entry("games.matrix.simple:Biased", "Has a favourite move."),
+        "cycle": Entry("games.matrix.simple:Cycle", "Repeats one random sequence of moves."),
+        "mimic": Entry("games.matrix.simple:Mimic", "Plays what beats your last move."),
+        "nemesis": Entry(
+            "games.matrix.nemesis:Nemesis", "Knows another player's code, and plays to beat it."
+        ),
+        "random": Entry("games.matrix.simple:Uniform", _RANDOM),
+    },
+    "go": {
+        "rave": Entry("games.go.rave:Rave", "Tree search over thousands of quick games."),
+        "td": Entry(
+            "games.go.td:SelfTaught", "A small network that taught itself, with no search."
+        ),
+        "random": Entry("games.go.random_player:RandomGo", "Plays anywhere but in its own eyes."),
+    },
+}
+"""Built-in players by family, the default first: `Constructor(game, seat, seed, **options)`."""
+
+BRIDGES = {
+    "gtp": Entry("bridges.gtp_player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
+    "roshambo": Entry(
+        "bridges.roshambo:RoshamboBot", "roshambo:NAME is a RoShamBo competition bot."
+    ),
+}
+"""Outside players by prefix: `Constructor(the rest as typed, game, seat, seed)`."""
+
+_TABLE_FILE = re.compile(r"(?P<path>.+\.toml)(:(?P<options>[^/\\]*))?", re.IGNORECASE)
+
+
+def make_game(spec: GameSpec) -> Game:
+    """The game that a spec names: `rps:rounds=50`, a `.toml` file, or a mapping with its keys."""
+    return _game(spec, hosted=False)
+
+
+def make_hosted_game(spec: str | Mapping[str, Any]) -> Game:
+    """As `make_game` for a stranger: options are capped, and no file is read."""
+    return _game(spec, hosted=True)
+
+
+def make_player(spec: str, game: GameSpec, seat: int = 0, seed: int | None = None) -> Player:
+    """The player that a spec names, for one seat of a game. Without a seed it takes a fresh one."""
+    game, seat, seed = make_game(game), check_seat(seat), resolve_seed(seed)
+    if prefix := bridge_of(spec):
+        return cast("Player", BRIDGES[prefix].load()(spec.partition(":")[2], game, seat, seed))
+    name, constructor, options = _built_in(spec, game, hosted=False)
+    if NESTED_KEY in options:
+        rival_seed = derive_seed(seed, NESTED_KEY)
+        options[NESTED_KEY] = make_player(options[NESTED_KEY], game, 1 - seat, rival_seed)
+    with _blaming(name):
+        return cast("Player", constructor(game, seat, seed, **options))
+
+
+def resolve_player(spec: str | None, game: Game, *, hosted: bool = False) -> str:
+    """A built-in player's spec with every option spelled out; None is the game's default.
+
+    Outside players are refused, so the result never runs a program. If `hosted`, options are also
+    capped and may name no file.
+    """
+    name, _, options = _built_in(default_player(game) if spec is None else spec, game, hosted)
+    return format_spec(name, options)
+
+
+def default_player(game: Game) -> str:
+    return next(iter(PLAYERS[game.family]))
+
+
+def bridge_of(spec: object) -> str | None:
+    """The prefix of an outside player's spec, or None for any other."""
+    prefix = str(spec).partition(":")[0].strip().lower()
+    return prefix if prefix in BRIDGES else None
+
+
+def _game(spec: GameSpec, *, hosted: bool) -> Game:
+    if isinstance(spec, Game):
+        return spec
+    if isinstance(spec, Mapping):
+        return table_game(spec, {}, hosted=hosted)
+    if isinstance(spec, os.PathLike):
+        return read_table(spec, {})
+    if isinstance(spec, str) and (file := _TABLE_FILE.fullmatch(spec)):
+        if hosted:
+            raise SpecError("a hosted match may not name a file; send the table itself")
+        return read_table(file["path"], parse_options(file["options"] or ""))
+    name, given = parse_spec(spec)
+    if name not in GAMES:
+        raise SpecError(not_one_of(name, "a game", [*GAMES, "a .toml table"]))
+    constructor = GAMES[name].load()
+    with _blaming(name):
+        return cast("Game", constructor(**read_options(constructor, given, hosted=hosted)))
+
+
+def _built_in(
+    spec: str, game: Game, hosted: bool
+) -> tuple[str, Callable[..., Any], dict[str, Any]]:
+    players = PLAYERS[game.family]
+    if prefix := bridge_of(spec):
+        raise SpecError(f"{prefix}: is an outside player; only {one_of(players)} can play here")
+    name, given = parse_spec(spec)
+    if name not in players:
+        raise SpecError(not_one_of(name, f"a player of {game.name}", players))
+    constructor = players[name].load()
+    with _blaming(name):
+        options = read_options(constructor, given, hosted=hosted)
+        if name == "nemesis":
+            options[NESTED_KEY] = _victim(options.get(NESTED_KEY), game, hosted)
+    return name, constructor, options
+
+
+def _victim(spec: str | None, game: Game, hosted: bool) -> str:
+    if spec and not bridge_of(spec) and parse_spec(spec).name == "nemesis":
+        raise SpecError("it cannot copy another nemesis")
+    return resolve_player(spec, game, hosted=hosted)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SpecError as error:
+        raise SpecError(f"{name}: {error}") from None

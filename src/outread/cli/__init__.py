@@ -1,0 +1,1 @@
+"""The `outread` command. Each part of it parses, calls and renders."""

@@ -1,0 +1,1 @@
+"""Teach a player that learns before it plays."""

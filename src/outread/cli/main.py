@@ -1,0 +1,69 @@
+"""Finds the commands, runs one, and turns bad input into one line and exit status 2.
+
+A module in `commands` is the command of that name, and its function `command` runs it. A package
+there is a group of commands. Commands import what is slow to load inside their functions.
+"""
+
+import pkgutil
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import Annotated, NoReturn
+
+import typer
+
+from outread import OutreadError, __version__
+from outread.cli import commands
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def main() -> None:
+    app = _group(commands)
+    app.callback()(_global_options)
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="outread", standalone_mode=False))
+    except OutreadError as error:
+        _refuse(str(error))
+    except typer.TyperException as error:
+        _refuse(error.format_message())
+    except typer.Abort:
+        sys.exit(INTERRUPTED)
+
+
+def _group(package: ModuleType) -> typer.Typer:
+    group = typer.Typer(
+        help=package.__doc__,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for found in pkgutil.iter_modules(package.__path__):
+        module = import_module(f"{package.__name__}.{found.name}")
+        if found.ispkg:
+            group.add_typer(_group(module), name=found.name)
+        else:
+            group.command(found.name)(module.command)
+    return group
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"outread {__version__}")
+        raise typer.Exit
+
+
+def _global_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the release.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
+
+
+def _refuse(cause: str) -> NoReturn:
+    print("outread:", *cause.splitlines(), file=sys.stderr)
+    sys.exit(BAD_INPUT)

@@ -1,0 +1,158 @@
+"""What a game is: rules that start an immutable state, and turns that lead to the next one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+
+from outread.core.errors import IllegalMove, SpecError, UnknownMove, not_one_of, quoted
+from outread.core.explanation import Watcher
+
+SEATS = (0, 1)
+
+Json: TypeAlias = dict[str, Any]
+Scores: TypeAlias = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a match ended. `winner` is a seat, or None for a draw."""
+
+    winner: int | None
+    scores: Scores
+    reason: str
+    forfeit: bool = False
+
+
+class Turn(NamedTuple):
+    """One step of a match. `moves` has a move for each seat in `before.to_move`."""
+
+    before: State
+    moves: tuple[str, ...]
+    after: State
+
+
+class Record(NamedTuple):
+    """A match in the file format that other programs for its game read."""
+
+    text: str
+    suffix: str
+    media_type: str
+
+
+class State(ABC):
+    """A position. It never changes, and holds nothing that a player may not see."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def to_move(self) -> tuple[int, ...]:
+        """The seats that move now: (0,), (1,) or (0, 1); () when the match is over."""
+
+    @property
+    @abstractmethod
+    def scores(self) -> Scores:
+        """The score so far, by seat."""
+
+    @property
+    @abstractmethod
+    def outcome(self) -> Outcome | None:
+        """How the match ended, or None while it goes on."""
+
+    @abstractmethod
+    def legal_moves(self, seat: int) -> tuple[str, ...]:
+        """The moves open to a seat; none when it is not to move."""
+
+    @abstractmethod
+    def view(self) -> Json:
+        """What the game shows to both sides, for a page to draw."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What the game shows to both sides, for a terminal."""
+
+    @abstractmethod
+    def _advance(self, moves: tuple[str, ...]) -> Self:
+        """The next state, given moves that `read_move` has passed."""
+
+    def read_move(self, seat: int, text: str) -> str:
+        """The legal move that `text` names, in any letter case and with any spaces around it."""
+        legal = self.legal_moves(seat)
+        return legal[find_move(text, legal)]
+
+    def turn(self, *moves: str) -> Turn:
+        """Play one move for each seat in `to_move`, and return the turn for players to observe."""
+        seats = self.to_move
+        if not seats:
+            raise IllegalMove("the match is over")
+        if len(moves) != len(seats):
+            raise IllegalMove(
+                f"expected one move for each seat to move ({len(seats)}), got {len(moves)}"
+            )
+        moves = tuple(map(self.read_move, seats, moves))
+        return Turn(self, moves, self._advance(moves))
+
+    def play(self, *moves: str) -> Self:
+        """The state after one move for each seat in `to_move`."""
+        return self.turn(*moves).after  # type: ignore[return-value]  # `_advance` returns Self
+
+
+class Game(ABC):
+    """The rules of a game for two seats, with its options chosen."""
+
+    family: ClassVar[str]
+    """The folder under `games`, which also keys the game's players and its page."""
+
+    simultaneous: ClassVar[bool]
+    """Whether both seats move at once, so that a hosted machine must seal its move."""
+
+    name: str
+
+    @property
+    @abstractmethod
+    def spec(self) -> str | Json:
+        """What `make_game` needs to make this game again, with every option spelled out."""
+
+    @abstractmethod
+    def start(self, seed: int = 0) -> State:
+        """The first state. The seed decides whatever the game leaves to chance."""
+
+    def settle(self, state: State) -> State:
+        """A finished state as people would count it: Go takes its dead stones off here."""
+        return state
+
+    def watch(self, seat: int) -> Watcher | None:
+        """A fresh finder of the habits of whoever sits in `seat`, if this game has one."""
+        return None
+
+    def record(
+        self, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
+    ) -> Record | None:
+        """A match between the named seats in this game's own file format, if it has one."""
+        return None
+
+
+def find_move(text: object, moves: Sequence[str]) -> int:
+    """The index of the move that `text` names, in any letter case and with spaces around it."""
+    if isinstance(text, str):
+        if text in moves:
+            return moves.index(text)
+        wanted = text.strip().casefold()
+        for index, move in enumerate(moves):
+            if move.casefold() == wanted:
+                return index
+    raise UnknownMove(not_one_of(text, "a move", moves))
+
+
+def check_seat(seat: int) -> int:
+    if seat not in SEATS:
+        raise SpecError(f"{quoted(seat)} is not a seat; expected 0 or 1")
+    return int(seat)
+
+
+def leader(scores: Scores) -> int | None:
+    """The seat with the higher score, or None when they are level."""
+    return None if scores[0] == scores[1] else int(scores[1] > scores[0])

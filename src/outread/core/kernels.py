@@ -1,0 +1,30 @@
+"""The decorators that compile hot loops. Importing this module loads Numba.
+
+Numba's cache notices a change to a kernel's own file only. After editing a kernel that other files
+call, run `make clean`.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, cache on disk, and run without the interpreter's lock."""
+    return _compile(function)
+
+
+def leaf_kernel(function: Function) -> Function:
+    """A kernel that allocates no array and returns none, compiled without reference counts.
+
+    Counting references to each array in a `NamedTuple` can cost more than a small kernel's work.
+    """
+    return _compile(function, _nrt=False)
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    njit = cast("Any", numba).njit
+    return cast("Function", njit(cache=True, nogil=True, error_model="numpy", **options)(function))

@@ -1,0 +1,1 @@
+"""Rock-paper-scissors, and any other zero-sum table of payoffs."""

@@ -1,0 +1,91 @@
+"""Checks on the parts of a table, wherever it came from. Each returns its part in a clean form."""
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import islice
+from numbers import Integral, Real
+
+from outread.core.errors import SpecError, quoted
+
+FEWEST_MOVES = 2
+MOST_MOVES = 32
+LONGEST_LABEL = 64
+LARGEST_PAYOFF = 1e12
+LONGEST_MATCH = 10_000_000
+
+
+def label(key: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise SpecError(f"{key}: {quoted(value)} is not a name; expected some text")
+    text = " ".join(value.split())
+    if len(text) > LONGEST_LABEL or not text.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
+        raise SpecError(
+            f"{key}: {quoted(value)} must be at most {LONGEST_LABEL} printable characters"
+        )
+    return text
+
+
+def moves(key: str, value: object) -> tuple[str, ...]:
+    names = tuple(label(key, name) for name in _items(key, value))
+    if len(names) < FEWEST_MOVES:
+        raise SpecError(f"{key}: expected {FEWEST_MOVES} to {MOST_MOVES} moves, got {len(names)}")
+    folded = [name.casefold() for name in names]
+    for index, name in enumerate(folded):
+        if name in folded[:index]:
+            raise SpecError(f"{key}: {quoted(names[index])} appears twice (letter case is ignored)")
+    return names
+
+
+def payoffs(
+    value: object, rows: Sequence[str], columns: Sequence[str]
+) -> tuple[tuple[float, ...], ...]:
+    table = _items("payoffs", value)
+    if len(table) != len(rows):
+        raise SpecError(f"payoffs: expected {len(rows)} rows, one for each move, got {len(table)}")
+    return tuple(
+        _row(f"payoffs, row {number} ({move})", row, len(columns))
+        for number, (move, row) in enumerate(zip(rows, table, strict=True), start=1)
+    )
+
+
+def length(key: str, value: object) -> int | None:
+    if value is None:
+        return None
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not 1 <= int(value) <= LONGEST_MATCH
+    ):
+        raise SpecError(
+            f"{key} cannot be {quoted(value)}; expected a whole number from 1 to {LONGEST_MATCH:,}"
+        )
+    return int(value)
+
+
+def _row(where: str, value: object, width: int) -> tuple[float, ...]:
+    cells = _items(where, value)
+    if len(cells) != width:
+        raise SpecError(f"{where}: expected {width} numbers, one for each column, got {len(cells)}")
+    return tuple(_payoff(where, cell) for cell in cells)
+
+
+def _payoff(where: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not _in_range(value):
+        raise SpecError(
+            f"{where}: {quoted(value)} is not a payoff; expected a finite number of size at most "
+            f"{LARGEST_PAYOFF:g}"
+        )
+    number = float(value)
+    return int(number) if number.is_integer() else number
+
+
+def _in_range(payoff: Real) -> bool:
+    return payoff <= LARGEST_PAYOFF and -payoff <= LARGEST_PAYOFF
+
+
+def _items(where: str, value: object) -> list[object]:
+    if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
+        raise SpecError(f"{where}: expected a list, got {quoted(value)}")
+    items = list(islice(value, MOST_MOVES + 1))
+    if len(items) > MOST_MOVES:
+        raise SpecError(f"{where}: a table may have at most {MOST_MOVES} moves a side")
+    return items

@@ -1,0 +1,52 @@
+"""What every player of tables shares: it thinks in move numbers, and this class speaks in names."""
+
+from abc import ABC, abstractmethod
+
+from outread.core.arrays import Array, Floats
+from outread.core.equilibria import solve
+from outread.core.game import State, Turn, find_move
+from outread.core.seeds import Dice
+from outread.games.matrix.rules import MatrixGame
+
+
+class MatrixPlayer(ABC):
+    """A player of one seat of a table. `payoffs[own, rival]` is what it gets."""
+
+    def __init__(self, game: MatrixGame, seat: int, seed: int) -> None:
+        self.seat = seat
+        self.moves, self.rival_moves, self.payoffs = game.side(seat)
+        self.dice = Dice(seed)
+
+    @abstractmethod
+    def odds(self) -> Floats:
+        """The odds of its own next move."""
+
+    def forecast(self) -> Floats:
+        """The odds of its rival's next move: the equilibrium, unless it knows better."""
+        return solve(self.payoffs).columns
+
+    def learn(self, own: int, rival: int) -> None:
+        """Take in a round. `own` may not be a move that it would have chosen."""
+        return
+
+    def memory(self) -> dict[str, Array]:
+        """The very arrays that `learn` changes: filling them in restores the player."""
+        return {}
+
+    def step(self, own: int, rival: int) -> None:
+        """Learn from a round, and move on to the next."""
+        self.learn(own, rival)
+        self.dice.next_turn()
+
+    def choose(self, state: State) -> str:
+        return self.moves[self.dice.weighted(self.odds().tolist())]
+
+    def observe(self, turn: Turn) -> None:
+        own, rival = turn.moves[self.seat], turn.moves[1 - self.seat]
+        self.step(find_move(own, self.moves), find_move(rival, self.rival_moves))
+
+    def policy(self, state: State) -> dict[str, float]:
+        return dict(zip(self.moves, self.odds().tolist(), strict=True))
+
+    def predict(self, state: State) -> dict[str, float]:
+        return dict(zip(self.rival_moves, self.forecast().tolist(), strict=True))

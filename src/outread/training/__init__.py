@@ -1,0 +1,1 @@
+"""Teaching the players that learn before they play."""
