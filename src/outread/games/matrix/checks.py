@@ -79,7 +79,7 @@ def _payoff(where: str, value: object) -> float:
 
 
 def _in_range(payoff: Real) -> bool:
-    return payoff <= LARGEST_PAYOFF and -payoff <= LARGEST_PAYOFF
+    return payoff <= LARGEST_PAYOFF and not payoff < -LARGEST_PAYOFF
 
 
 def _items(where: str, value: object) -> list[object]:
