@@ -89,8 +89,8 @@ def make_game(spec: GameSpec) -> Game:
 
 
 def make_hosted_game(spec: str | Mapping[str, Any]) -> Game:
-    """As `make_game` for a stranger: options are capped, and no file is read."""
-    return _game(spec, hosted=True)
+    """A game for a person who is a stranger: options are capped, and no file is read."""
+    return _game(spec, hosted=True).for_people()
 
 
 def make_player(spec: str, game: GameSpec, seat: int = 0, seed: int | None = None) -> Player:

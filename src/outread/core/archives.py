@@ -1,7 +1,7 @@
 """The container of everything that is saved with arrays in it: opponents, weights, networks.
 
 An archive is a NumPy `.npz` file without pickles. Its member `header` is JSON in UTF-8, holding
-`format`, `version`, and whatever else that format keeps.
+`format`, `version`, the names of the `arrays`, and whatever else that format keeps.
 """
 
 import io
@@ -46,7 +46,9 @@ class ArchiveFormat:
     limit: int = 64 * MEGABYTE
 
     def write(self, path: FilePath, header: Json, arrays: Mapping[str, Array]) -> None:
-        text = json.dumps({"format": self.name, "version": self.version} | header)
+        text = json.dumps(
+            {"format": self.name, "version": self.version, "arrays": [*arrays]} | header
+        )
         members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
         with replacing(path) as file:
             np.savez_compressed(file, allow_pickle=False, **members)
@@ -57,6 +59,7 @@ class ArchiveFormat:
             arrays = self._unpack(path)
             header = json.loads(arrays.pop("header").tobytes())
             name, version = header["format"], int(header["version"])
+            arrays = {key: arrays[key] for key in header["arrays"]}
         except _DAMAGE as error:
             raise BadFile(f"{path}: the file is damaged, or is not an {self.name} file") from error
         if name != self.name:

@@ -120,6 +120,10 @@ class Game(ABC):
     def start(self, seed: int = 0) -> State:
         """The first state. The seed decides whatever the game leaves to chance."""
 
+    def for_people(self) -> Game:
+        """The game as a person plays it: in Go, nobody has to capture dead stones."""
+        return self
+
     def settle(self, state: State) -> State:
         """A finished state as people would count it: Go takes its dead stones off here."""
         return state

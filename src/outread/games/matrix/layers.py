@@ -1,7 +1,7 @@
 """The two small networks behind `tdnn` and `recurrent`, with linear outputs.
 
-Each divides its rate by the squared length of its input, which for one-hot inputs is the number that
-are active. That keeps the step below 2, past which the delta rule diverges.
+Each divides its rate by the squared length of its input, which for one-hot inputs is the number
+that are active. That keeps the step below 2, past which the delta rule diverges.
 """
 
 import numpy as np

@@ -1,7 +1,7 @@
 """How the networks of Niklasson, Engström and Johansson (2001) play, whatever their shape.
 
-The outputs stand for the rival's moves. The largest is taken as its next move, and answered with the
-best reply. The network learns fastest from the rounds that it loses.
+The outputs stand for the rival's moves. The largest is taken as its next move, and answered with
+the best reply. The network learns fastest from the rounds that it loses.
 """
 
 from abc import abstractmethod

@@ -1,7 +1,7 @@
 """The significance predictor (McLoone, 2014).
 
-For each length of history, and each of three slices of it, look at what the person did next whenever
-that history came up before. Trust the counts that are least likely to be chance.
+For each length of history, and each of three slices of it, look at what the person did next
+whenever that history came up before. Trust the counts that are least likely to be chance.
 
 McLoone searches the whole match each round. Here the counts are kept as it goes, and the length is
 capped, so that a round costs the same however long the match is.
