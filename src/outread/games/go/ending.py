@@ -1,0 +1,111 @@
+"""When a game is over, when it is lost, and which moves bring it to its count.
+
+Where dead stones must be captured, an engine captures them before it passes. Where they are
+removed, it leaves them, and plays only where the border between the territories is still open.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from outread.core.arrays import Bools, Floats
+from outread.games.go.board import BLACK, EMPTY, grid
+from outread.games.go.dead_stones import find_dead, owners_without
+from outread.games.go.points import name_of
+from outread.games.go.rules import Go, GoState
+from outread.games.go.tactics import self_atari, throws_stones_away
+
+FIRM = 0.6
+"""Ownership beyond which a point is taken as decided."""
+MOST_UNDECIDED = 0.25
+"""The share of such points beyond which the game cannot be near its end."""
+FEWEST_STONES = 0.25
+"""The share of the board that is covered before anybody resigns."""
+
+
+def compile_kernels() -> None:
+    state = Go(size=2).start().force("A1").play("B2")
+    _open_points(state, np.zeros((2, 2)))
+    self_atari(state.board, int(grid(2)[0, 1]), BLACK)
+    owners_without(state.board, [int(grid(2)[0, 0])])
+
+
+def can_claim_win(state: GoState) -> bool:
+    """Whether passing ends the game now, and wins it.
+
+    A person who passes once may have overlooked something, so the engine first closes what is open.
+    One who passes again wants the count.
+    """
+    if not state.passes:
+        return False
+    insists = [move for _, move in state.moves[-3::2]] == ["pass", "pass"]
+    return (state.game.dead == "capture" or insists) and _margin_after_passes(state) > 0
+
+
+def is_lost(state: GoState, ownership: Floats) -> bool:
+    """Whether the mover would lose even with every point that is not firmly its rival's."""
+    if np.count_nonzero(state.stones) < FEWEST_STONES * ownership.size:
+        return False
+    sign = _sign(state)
+    theirs = np.count_nonzero(sign * ownership < -FIRM)
+    return bool(ownership.size - 2 * theirs - sign * state.game.komi < 0)
+
+
+def first_sound_move(state: GoState, moves: Sequence[str], *, hopeless: bool) -> str:
+    """The best of `moves` that does not pass into a lost count while there is hope."""
+    if moves[0] != "pass" or hopeless or _margin_after_passes(state) >= 0:
+        return moves[0]
+    return moves[1] if len(moves) > 1 else "pass"
+
+
+def closing_moves(state: GoState, moves: Sequence[str], ownership: Floats) -> Iterator[str]:
+    """What to try if the best of `moves` changes nothing: one that does, and then a pass."""
+    if np.mean(abs(ownership) < FIRM) > MOST_UNDECIDED:
+        return
+    worthwhile = _open_points(state, ownership)
+    if moves[0] in worthwhile:
+        return
+    if worthwhile:
+        yield next((move for move in moves if move in worthwhile), worthwhile[0])
+    if _margin_after_passes(state) > 0 or (state.passes and _count_stands(state, ownership)):
+        yield "pass"
+
+
+def _open_points(state: GoState, ownership: Floats) -> list[str]:
+    """The legal moves that can change the count, or that capture what must be captured."""
+    board, points, sign = state.board, grid(state.game.size), _sign(state)
+    dead = find_dead(board)
+    owners = owners_without(board, dead)[points]
+    is_open = owners * ownership < FIRM
+    if state.game.dead == "capture":
+        is_open |= _beside(np.isin(points, dead) & (owners == sign))
+    is_open &= (state.stones == EMPTY) & np.isin(points, state.legal_points)
+    return [
+        name_of(point)
+        for point in points[is_open].tolist()
+        if not throws_stones_away(board, point, BLACK + state.seat)
+    ]
+
+
+def _beside(marked: Bools) -> Bools:
+    padded = np.pad(marked, 1)
+    return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+
+
+def _count_stands(state: GoState, ownership: Floats) -> bool:
+    """Whether the count gives the mover every point that the search is sure is the mover's."""
+    sign = _sign(state)
+    return bool(np.all(sign * _counted(state).owners[sign * ownership > 0] > 0))
+
+
+def _margin_after_passes(state: GoState) -> float:
+    black, white = _counted(state).scores
+    return _sign(state) * (black - white)
+
+
+def _counted(state: GoState) -> GoState:
+    return state.force("pass") if state.passes else state.force("pass").force("pass")
+
+
+def _sign(state: GoState) -> int:
+    return -1 if state.seat else 1

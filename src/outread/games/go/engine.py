@@ -1,0 +1,166 @@
+"""What the searching players share: a budget, an analysis, and ending a game well.
+
+A subclass supplies `search`. Chances and leads are the mover's; ownership is 1 for Black.
+"""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from outread.core.arrays import Floats
+from outread.core.errors import IllegalMove
+from outread.core.game import Json, State, Turn
+from outread.core.options import Option
+from outread.core.seeds import Dice
+from outread.games.go import ending
+from outread.games.go.rules import RESIGN, SEAT_NAMES, Go, GoState
+
+DEFAULT_SECONDS = 1.0
+ENDLESS = 1 << 62
+
+FIRST_LOOK = 0.3
+"""The share of a move's budget after which the engine asks whether the game is over."""
+CHECK = 0.2
+"""The share spent on making sure that a closing move gives nothing away."""
+HARMLESS = 0.04
+"""A drop in the winning chance that is put down to noise."""
+HOPELESS = 0.05
+
+Seconds = Annotated[
+    float | None, Option("time a move, 1 unless playouts is given", 0.001, 86_400, hosted=5)
+]
+Threads = Annotated[int, Option("threads that search", 1, 256, hosted=2)]
+Playouts = Annotated[int | None, Option("simulations a move", 1, 10**9, hosted=50_000)]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A move that was searched. `line` is the expected play, this move first."""
+
+    move: str
+    visits: int
+    chance: float
+    prior: float
+    line: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analysis:
+    """A position as the side to move sees it.
+
+    `lead` is in points, after komi. `candidates` has the best move first and is never empty.
+    `ownership[row, column]` runs from 1 (Black's) to -1 (White's), the bottom row first.
+    """
+
+    chance: float
+    lead: float
+    visits: int
+    candidates: tuple[Candidate, ...]
+    ownership: Floats
+
+
+class Budget(NamedTuple):
+    """Search until `deadline` on `time.perf_counter`, or for `playouts` more, whichever is first.
+
+    If `decisive`, only the best move is wanted, so the search may stop once that cannot change.
+    """
+
+    deadline: float
+    playouts: int
+    decisive: bool = False
+
+
+class Engine(ABC):
+    """A player that searches. It answers for any state, whatever its size, komi and mover."""
+
+    def __init__(
+        self,
+        game: Go,
+        seat: int,
+        seed: int,
+        *,
+        seconds: Seconds = None,
+        threads: Threads = 1,
+        playouts: Playouts = None,
+    ) -> None:
+        self.dice = Dice(seed)
+        self.seconds = seconds or (math.inf if playouts else DEFAULT_SECONDS)
+        self.threads = threads
+        self.playouts = playouts or ENDLESS
+        self._latest: tuple[GoState, Analysis] | None = None
+        ending.compile_kernels()
+
+    @abstractmethod
+    def search(self, state: GoState, budget: Budget) -> Analysis:
+        """Add at least one simulation to what is known of `state`, in which play is open.
+
+        The same state often comes again, and so do those a move or two after it. Two passes end
+        the game as it stands only if `state.game.dead` is `capture`.
+        """
+
+    def analyse(
+        self, state: GoState, *, seconds: float | None = None, playouts: int | None = None
+    ) -> Analysis:
+        """Search within the limits given, or else its own. Asking again goes deeper."""
+        if seconds is None and playouts is None:
+            seconds, playouts = self.seconds, self.playouts
+        deadline = time.perf_counter() + (math.inf if seconds is None else seconds)
+        return self.search(state.resumed(), Budget(deadline, playouts or ENDLESS))
+
+    def choose(self, state: State, seconds: float | None = None) -> str:
+        """A move, a pass or `resign`. `seconds` replaces its own time, for a game on a clock."""
+        assert isinstance(state, GoState)
+        if not state.to_move:
+            raise IllegalMove("the match is over")
+        start, seconds = time.perf_counter(), self.seconds if seconds is None else seconds
+        if ending.can_claim_win(state):
+            return "pass"
+
+        first = self._share(FIRST_LOOK, seconds)
+        analysis = self.search(state, first)
+        self._latest = state, analysis
+        if closing := self._closing_move(state, analysis, seconds):
+            return closing
+        if self.playouts > first.playouts:
+            rest = Budget(start + seconds, self.playouts - first.playouts, decisive=True)
+            analysis = self.search(state, rest)
+            self._latest = state, analysis
+        if analysis.chance < HOPELESS and ending.is_lost(state, analysis.ownership):
+            return "pass" if state.passes else RESIGN
+        moves = [candidate.move for candidate in analysis.candidates]
+        return ending.first_sound_move(state, moves, hopeless=analysis.chance < HOPELESS)
+
+    def observe(self, turn: Turn) -> None:
+        self.dice.next_turn()
+
+    def reasons(self, state: State) -> Json:
+        """Its view from Black's side, with `ownership` by rows from the top."""
+        assert isinstance(state, GoState)
+        if self._latest and self._latest[0] is state:
+            analysis = self._latest[1]
+        else:
+            analysis = self.search(state.resumed(), self._share(CHECK, self.seconds))
+        return {
+            "kind": "go",
+            "summary": f"It gives {SEAT_NAMES[state.seat]} a {analysis.chance:.0%} chance to win.",
+            "black_wins": 1 - analysis.chance if state.seat else analysis.chance,
+            "lead": -analysis.lead if state.seat else analysis.lead,
+            "ownership": [round(owner, 2) for owner in analysis.ownership[::-1].ravel().tolist()],
+        }
+
+    def _share(self, share: float, seconds: float) -> Budget:
+        return Budget(time.perf_counter() + share * seconds, math.ceil(share * self.playouts))
+
+    def _closing_move(self, state: GoState, analysis: Analysis, seconds: float) -> str | None:
+        """Once every move wins, a search has no reason to finish. This finds the one that does."""
+        moves = [candidate.move for candidate in analysis.candidates]
+        for move in ending.closing_moves(state, moves, analysis.ownership):
+            after = state.play(move)
+            if not after.to_move:
+                return move
+            chance = 1 - self.search(after, self._share(CHECK, seconds)).chance
+            if chance >= analysis.chance - HARMLESS:
+                return move
+        return None

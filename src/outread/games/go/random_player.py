@@ -1,0 +1,22 @@
+"""The random player of Go programs, whose games end: it leaves its own eyes alone."""
+
+from outread.core.game import State
+from outread.core.player import RandomPlayer
+from outread.games.go.points import name_of
+from outread.games.go.rules import GoState
+
+
+class RandomGo(RandomPlayer):
+    """Plays each legal move outside its own eyes equally often, and passes when there is none."""
+
+    def policy(self, state: State) -> dict[str, float]:
+        moves = _sensible_moves(state)
+        return dict.fromkeys(moves, 1 / len(moves))
+
+    def choose(self, state: State) -> str:
+        return self.dice.pick(_sensible_moves(state))
+
+
+def _sensible_moves(state: State) -> list[str]:
+    assert isinstance(state, GoState)
+    return [name_of(point) for point in state.sensible_points.tolist()] or ["pass"]
