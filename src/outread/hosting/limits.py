@@ -1,0 +1,52 @@
+"""What a host allows a stranger to cost it."""
+
+import threading
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+
+from outread.hosting.errors import TooMany
+
+MOST_ROUNDS = 1_000
+"""A match that gets this far goes to whoever leads."""
+
+RECALLED_ROUNDS = 5_000
+"""The most rounds of earlier matches from which a player is rebuilt for a rematch."""
+
+MATCHES_A_MINUTE = 1_200
+"""From one address, which a class of 300 may share."""
+
+IDLE_SECONDS = 600
+MATCHES_IN_MEMORY = 2_000
+PLAYERS_IN_MEMORY = 1_000
+ENGINES_IN_MEMORY = 16
+"""Players of board games, whose search trees take tens of megabytes."""
+
+THINKING_AT_ONCE = 2
+WAITING_TO_THINK = 400
+
+MINUTE = 60
+
+
+class Throttle:
+    """Counts each caller's new matches over the last minute, and keeps nothing older."""
+
+    def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.most = most
+        self._clock = clock
+        self._recent: deque[tuple[float, str]] = deque()
+        self._counts: Counter[str] = Counter()
+        self._lock = threading.Lock()
+
+    def admit(self, caller: str) -> None:
+        with self._lock:
+            now = self._clock()
+            while self._recent and self._recent[0][0] <= now - MINUTE:
+                _, earlier = self._recent.popleft()
+                self._counts[earlier] -= 1
+                if not self._counts[earlier]:
+                    del self._counts[earlier]
+            if self._counts[caller] >= self.most:
+                raise TooMany(f"over {self.most:,} new matches in a minute; try again shortly")
+            self._recent.append((now, caller))
+            self._counts[caller] += 1

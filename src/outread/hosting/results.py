@@ -1,0 +1,90 @@
+"""How the machines have done against people: the table in Niklasson et al. (2001), live."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+
+from sqlalchemy import case, func, select
+
+from outread.catalog import make_game
+from outread.core.game import State
+from outread.core.intervals import Interval, share_interval
+from outread.hosting.menu import Menu, short_spec
+from outread.hosting.schema import matches, moves
+from outread.hosting.store import AGAINST_MACHINES, Store, machine, person
+
+MOST_OPPONENTS = 30
+LATEST_OPENINGS = 5_000
+
+
+@dataclass
+class Tally:
+    """Finished matches, from the machine's side."""
+
+    games: int = 0
+    wins: int = 0
+    draws: int = 0
+
+    @property
+    def share(self) -> float:
+        """A draw counts half."""
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def interval(self) -> Interval:
+        return share_interval(self.wins + self.draws / 2, self.games)
+
+
+@dataclass
+class Standing:
+    first: Tally = field(default_factory=Tally)
+    rematch: Tally = field(default_factory=Tally)
+
+
+def standings(store: Store, menu: Menu) -> dict[str, dict[str, Standing]]:
+    """By the title of each game on the menu, then by opponent, the most played first."""
+    finished = (
+        select(
+            matches.c.listing,
+            machine.c.player,
+            (matches.c.place > 0).label("rematch"),
+            case((matches.c.winner == machine.c.seat, 1), else_=0).label("won"),
+            case((matches.c.winner.is_(None), 1), else_=0).label("drawn"),
+        )
+        .select_from(AGAINST_MACHINES)
+        .where(matches.c.finished_at.is_not(None), matches.c.listing.is_not(None))
+        .subquery()
+    )
+    groups = (finished.c.listing, finished.c.player, finished.c.rematch)
+    query = (
+        select(*groups, func.count(), func.sum(finished.c.won), func.sum(finished.c.drawn))
+        .group_by(*groups)
+        .order_by(func.count().desc(), *groups)
+    )
+    with store.database.reading() as connection:
+        rows = connection.execute(query).all()
+    tables: dict[str, dict[str, Standing]] = defaultdict(lambda: defaultdict(Standing))
+    game_of = cache(lambda name: menu.game(name)[0])
+    for name, player, rematch, games, wins, draws in rows:
+        if listing := menu.listings.get(name.lower()):
+            standing = tables[listing.title][short_spec(player, game_of(name))]
+            tally = standing.rematch if rematch else standing.first
+            tally.games += games
+            tally.wins += wins
+            tally.draws += draws
+    return {title: dict(list(table.items())[:MOST_OPPONENTS]) for title, table in tables.items()}
+
+
+def openings(store: Store, listing: str) -> list[tuple[State, str]]:
+    """The first state and the person's first move, in the latest matches of a game."""
+    by_person = (moves.c.match_key == matches.c.key) & (moves.c.seat == person.c.seat)
+    query = (
+        select(matches.c.game, matches.c.seed, moves.c.move)
+        .select_from(AGAINST_MACHINES.join(moves, by_person))
+        .where(matches.c.listing == listing, moves.c.round == 1)
+        .order_by(matches.c.key.desc())
+        .limit(LATEST_OPENINGS)
+    )
+    with store.database.reading() as connection:
+        rows = connection.execute(query).all()
+    return [(make_game(game).start(seed), move) for game, seed, move in rows]

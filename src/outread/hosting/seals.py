@@ -1,0 +1,52 @@
+"""Commitments: the machine shows a hash of its move first, and the move and its salt afterwards."""
+
+import secrets
+from hashlib import sha256
+from typing import NamedTuple
+
+from outread.core.errors import BadFile
+
+SCHEME = "outread-v1"
+SALT_BYTES = 32
+
+
+class Audit(NamedTuple):
+    """How many seals a match has, and the rounds whose seals do not open."""
+
+    seals: int
+    broken: list[int]
+
+
+def fresh_salt() -> str:
+    return secrets.token_hex(SALT_BYTES)
+
+
+def commitment(match_id: str, round_number: int, move: str, salt: str) -> str:
+    sealed = f"{SCHEME}|{match_id}|{round_number}|{move}|{salt}"
+    return sha256(sealed.encode(errors="surrogatepass")).hexdigest()
+
+
+def audit(match: object) -> Audit:
+    """Check a match as the API gives it.
+
+    If one round is sealed then all must be, in order from 1, so that taking a seal or a round out
+    of the middle does not hide it. That a commitment came before the move, only its client knows.
+    """
+    match match:
+        case {"id": str(match_id), "rounds": list(rounds)} if all(
+            isinstance(played, dict) for played in rounds
+        ):
+            marks = (played.get(key) for played in rounds for key in ("commitment", "salt"))
+            if not (match.get("commitment") or match.get("simultaneous") or any(marks)):
+                return Audit(0, [])
+            numbered = enumerate(rounds, start=1)
+            broken = [number for number, played in numbered if not _opens(match_id, number, played)]
+            return Audit(len(rounds), broken)
+    raise BadFile('not a match; expected the "id" and "rounds" that GET /api/matches/{id} returns')
+
+
+def _opens(match_id: str, number: int, played: object) -> bool:
+    match played:
+        case {"round": stated, "opponent_move": str(move), "salt": str(salt), "commitment": shown}:
+            return bool(stated == number and shown == commitment(match_id, number, move, salt))
+    return False

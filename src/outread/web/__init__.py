@@ -1,0 +1,1 @@
+"""The API and the pages: each route parses a request, calls the host and renders."""

@@ -1,0 +1,138 @@
+"""The JSON API. The host blocks on its store, so each call to it goes to a worker thread."""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic_core import to_json
+
+from outread import catalog
+from outread.core.errors import OutreadError, SpecError
+from outread.core.specs import parse_spec
+from outread.hosting.errors import NotFound, TooMany
+from outread.hosting.host import Host
+from outread.hosting.match import HostedMatch
+from outread.web import answers, shapes
+from outread.web.context import admit_new_match, host_of
+
+QUICK_REPLY_SECONDS = 1.25
+"""How long an answer waits for the machine's move before it says `waiting`."""
+
+Explain = Annotated[bool, Query(description="Add `insight` to the answer.")]
+
+router = APIRouter(
+    prefix="/api", responses={"4XX": {"model": shapes.Problem, "description": "Nothing changed."}}
+)
+
+
+@router.post("/matches", status_code=201, response_model=shapes.Match)
+async def start_a_match(
+    request: Request, body: shapes.NewMatch, explain: Explain = False
+) -> Response:
+    """In a simultaneous game the machine has already moved, and shows only `commitment`.
+
+    A finished match has one rematch, against the player as it has been trained so far.
+    """
+    host = host_of(request)
+    admit_new_match(request)
+    if body.rematch_of is None:
+        game = next(iter(catalog.GAMES)) if body.game is None else body.game
+        match = await run_in_threadpool(host.start, game, body.opponent, body.seat)
+    elif (body.game, body.opponent, body.seat) == (None, None, None):
+        match = await run_in_threadpool(host.rematch, body.rematch_of)
+    else:
+        raise SpecError("a rematch keeps its game, opponent and seat; send rematch_of alone")
+    match = await _with_quick_reply(host, match)
+    answer = answers.summary(match)
+    answer["rounds"] = answers.rounds(match)
+    return await _respond(host, match, answer, explain, status=201)
+
+
+@router.post("/matches/{id}/moves", response_model=shapes.Match)
+async def play_a_move(
+    request: Request, id: str, body: shapes.NewMove, explain: Explain = False
+) -> Response:
+    """The answer is for the next round, and `played` opens this one.
+
+    The same move sent again gets the same `played`; another for a round already played gets 409.
+    """
+    host = host_of(request)
+    match = await run_in_threadpool(
+        host.play, id, body.round, body.move, response_ms=body.response_ms, explain=explain
+    )
+    match = await _with_quick_reply(host, match)
+    answer = answers.summary(match)
+    answer["played"] = answers.played(match, body.round)
+    return await _respond(host, match, answer, explain)
+
+
+@router.get("/matches/{id}", response_model=shapes.Match)
+async def read_a_match(request: Request, id: str, explain: Explain = False) -> Response:
+    """The match with `rounds`: every round so far. `outread verify` checks its seals."""
+    host = host_of(request)
+    match = await run_in_threadpool(host.find, id)
+    if match.waiting:
+        with suppress(TooMany):  # The next poll asks again.
+            host.think(match)
+    answer = answers.summary(match)
+    answer["rounds"] = answers.rounds(match)
+    return await _respond(host, match, answer, explain)
+
+
+@router.post("/matches/{id}/hint")
+async def ask_for_a_hint(request: Request, id: str) -> shapes.Hint:
+    """What the game's default player would do in your place. For board games only."""
+    host = host_of(request)
+    match = await run_in_threadpool(host.find, id)
+    move = await asyncio.shield(asyncio.wrap_future(host.hint(match)))
+    return {"round": match.round, "move": move}
+
+
+@router.get("/matches/{id}/record", response_class=Response)
+def download_the_record(request: Request, id: str) -> Response:
+    """The match so far in its game's own file format, such as SGF for Go."""
+    match = host_of(request).find(id)
+    setup = match.setup
+    names = [f"Outread {parse_spec(setup.rival.player).name}"] * 2
+    names[setup.seat] = "You"
+    outcome = match.ending.outcome if match.ending else None
+    record = setup.game.record(list(match.turns()), outcome, names)
+    if record is None:
+        raise NotFound("this game has no file format of its own; save the match's JSON")
+    filename = f"outread-{setup.game.family}.{record.suffix.lstrip('.')}"
+    headers = {"Content-Disposition": f'attachment; filename="{filename}"'}
+    return Response(record.text, media_type=record.media_type, headers=headers)
+
+
+@router.get("/games")
+async def list_the_games(request: Request) -> dict[str, list[str]]:
+    """The games on this server, each with its opponents, the default first."""
+    listings = host_of(request).menu.listings.values()
+    return {listing.name: list(catalog.PLAYERS[listing.family]) for listing in listings}
+
+
+@router.get("/health")
+async def check_health() -> dict[str, bool]:
+    """Answers as long as the server runs, and does nothing else."""
+    return {"ok": True}
+
+
+async def _with_quick_reply(host: Host, match: HostedMatch) -> HostedMatch:
+    """The match after the machine's move, if that comes soon. Otherwise a poll picks it up."""
+    if match.waiting:
+        with suppress(TimeoutError, OutreadError):
+            thought = asyncio.shield(asyncio.wrap_future(host.think(match)))
+            reply = await asyncio.wait_for(thought, QUICK_REPLY_SECONDS)
+            # The job that was joined may have been finishing the round before.
+            return reply if reply.round >= match.round else match
+    return match
+
+
+async def _respond(
+    host: Host, match: HostedMatch, answer: shapes.Match, explain: bool, status: int = 200
+) -> Response:
+    if explain:
+        answer["insight"] = await run_in_threadpool(answers.insight, host, match)
+    return Response(to_json(answer, inf_nan_mode="null"), status, media_type="application/json")

@@ -1,0 +1,64 @@
+"""What the pages without scripts, in HTML and in WML, say about a match."""
+
+from typing import NamedTuple
+
+from outread.hosting.errors import Conflict
+from outread.hosting.host import Host
+from outread.hosting.match import HostedMatch
+from outread.web import answers, shapes
+
+
+class Scene(NamedTuple):
+    """`expected` is the move that the machine thought likeliest in the `last` round, with odds."""
+
+    match: shapes.Match
+    situation: str
+    own_score: float
+    rival_score: float
+    last: shapes.Played | None
+    round_result: str
+    expected: tuple[str, float] | None
+    verdict: str | None
+
+
+def scene(match: HostedMatch) -> Scene:
+    answer = answers.summary(match)
+    seat, rival = match.setup.seat, match.rival_seat
+    last = answers.played(match, match.round - 1) if match.round > 1 else None
+    forecast = match.rival_moves[-1].forecast if match.rival_moves else None
+    has_favourite = forecast and max(forecast.values()) - min(forecast.values()) > 0.005
+    return Scene(
+        match=answer,
+        situation=str(match.state),
+        own_score=answer["scores"][seat],
+        rival_score=answer["scores"][rival],
+        last=last,
+        round_result=_round_result(match),
+        expected=max(forecast.items(), key=lambda p: p[1]) if forecast and has_favourite else None,
+        verdict=_verdict(match),
+    )
+
+
+def start(host: Host, game: str, opponent: str, rematch_of: str) -> HostedMatch:
+    """A match from a form, whose empty fields take their defaults."""
+    if rematch_of:
+        return host.rematch(rematch_of)
+    if not host.menu.game(game)[0].simultaneous:
+        raise Conflict("a board game needs a browser with JavaScript")
+    return host.start(game, opponent or None)
+
+
+def _round_result(match: HostedMatch) -> str:
+    leads = [0, 0] + [
+        step.scores[match.setup.seat] - step.scores[match.rival_seat] for step in match.steps[-2:]
+    ]
+    if leads[-1] == leads[-2]:
+        return "A tie."
+    return "You win the round." if leads[-1] > leads[-2] else "It wins the round."
+
+
+def _verdict(match: HostedMatch) -> str | None:
+    if match.ending is None:
+        return None
+    verdicts = {match.setup.seat: "You win", match.rival_seat: "The machine wins", None: "A draw"}
+    return verdicts[match.ending.outcome.winner]

@@ -1,0 +1,53 @@
+"""Every refusal as one line with a fitting status, in the form that its client reads."""
+
+import json
+import logging
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from outread.core.errors import OutreadError, quoted
+from outread.hosting.errors import Conflict, NotFound, StoreAway, TooMany
+from outread.web.rendering import card, page
+
+BAD_INPUT = 422
+STATUS: dict[type[Exception], int] = {NotFound: 404, Conflict: 409, TooMany: 429, StoreAway: 503}
+RETRY_SECONDS = {429: "10", 503: "2"}
+
+log = logging.getLogger(__name__)
+
+
+def install(app: FastAPI) -> None:
+    for kind in (OutreadError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    status, detail = STATUS.get(type(error), BAD_INPUT), str(error)
+    headers = {"Retry-After": RETRY_SECONDS[status]} if status in RETRY_SECONDS else {}
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, dict(error.headers or {})
+    elif isinstance(error, RequestValidationError):
+        detail = _first_fault(error)
+    elif isinstance(error, StoreAway):
+        log.error("The database failed: %s", getattr(error.__cause__, "orig", error.__cause__))
+    path = request.scope["path"]
+    if path.startswith("/api/"):
+        response = Response(json.dumps({"detail": detail}), media_type="application/json")
+    elif path.startswith("/wap"):
+        response = card("problem.wml", detail=detail)
+    else:
+        response = page(request, "problem.html", detail=detail)
+    response.status_code = status
+    response.headers.update(headers)
+    return response
+
+
+def _first_fault(error: RequestValidationError) -> str:
+    fault = error.errors()[0]
+    if fault["type"] == "json_invalid":
+        return f"the body is not valid JSON: {fault['ctx']['error'].lower()}"
+    if len(fault["loc"]) == 1:
+        return "the body must be a JSON object, sent as application/json"
+    return f"{quoted(fault['loc'][1])}: {fault['msg'][0].lower()}{fault['msg'][1:]}"

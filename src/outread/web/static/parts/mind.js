@@ -1,0 +1,122 @@
+// What the machine had expected of the last round, and a picture of why.
+
+import { fill, h, percent, svg } from "../dom.js";
+
+const MOST_BARS = 5;
+const MOST_LABELLED_ROWS = 6;
+const LEVEL = 0.005;
+
+export function mind() {
+  const element = h("section", { class: "panel mind" });
+
+  function draw({ rounds, insight: { expected, reasons } }) {
+    const odds = expected.at(-1);
+    const thrown = rounds.at(-1)?.move;
+    const likeliest = odds && favourite(odds);
+    const heading = likeliest ? `It expected ${likeliest}` : odds ? "It had no idea" : "What it expected";
+    fill(
+      element,
+      h("h2", {}, heading, likeliest && h("small", {}, likeliest === thrown ? "and it was right" : "and you fooled it")),
+      !thrown && h("p", { class: "note" }, "After each round it shows what it thought you would play, and why."),
+      odds && bars(Object.entries(odds), { marked: thrown }),
+      reasons && [h("h3", {}, "Why"), h("p", { class: "note" }, reasons.summary), PICTURES[reasons.kind]?.(reasons)],
+    );
+  }
+
+  return { element, draw };
+}
+
+/** The moves that share the highest odds. */
+export function favourites(odds) {
+  const best = Math.max(...Object.values(odds));
+  return Object.keys(odds).filter((move) => odds[move] > best - LEVEL);
+}
+
+function favourite(odds) {
+  const moves = favourites(odds);
+  return moves.length === 1 ? moves[0] : null;
+}
+
+/** A bar for each [label, share]. Of a long list only the largest are drawn, and the marked one. */
+export function bars(shares, { marked, text = percent } = {}) {
+  const ranked = [...shares].sort((a, b) => b[1] - a[1]);
+  const shown =
+    shares.length <= MOST_BARS ? shares : ranked.filter(([label], rank) => rank < MOST_BARS || label === marked);
+  const row = ([label, share]) =>
+    h(
+      "li",
+      { class: label === marked && "marked" },
+      h("span", {}, label, label === marked && h("small", {}, " you")),
+      h("i", { class: "track", style: `--share: ${share}` }),
+      h("b", {}, text(share)),
+    );
+  return h("ul", { class: "bars" }, shown.map(row));
+}
+
+function weightsPicture({ rows, columns, weights, inputs }) {
+  const labelled = rows.length <= MOST_LABELLED_ROWS;
+  const groups = [...new Set(columns.map(({ group }) => group))];
+  const [width, left, top, gap] = [400, labelled ? 56 : 0, 16, 4];
+  const cellWidth = (width - left - gap * (groups.length - 1)) / columns.length;
+  const cellHeight = Math.min(18, 128 / rows.length);
+  const bottom = top + rows.length * cellHeight;
+  const x = (column) => left + column * cellWidth + gap * groups.indexOf(columns[column].group);
+  const largest = weights.flat().reduce((most, weight) => Math.max(most, Math.abs(weight)), 1e-9);
+
+  const cell = (weight, row, column) =>
+    svg("rect", {
+      class: weight > 0 ? "it" : "you",
+      x: x(column),
+      y: top + row * cellHeight,
+      width: 0.9 * cellWidth,
+      height: 0.92 * cellHeight,
+      opacity: 0.06 + (0.94 * Math.abs(weight)) / largest,
+    });
+  const firstOf = (group) => columns.findIndex((column) => column.group === group);
+  const fits = (group) => 5.2 * group.length < cellWidth * columns.filter((c) => c.group === group).length;
+  const input = (value, column) =>
+    svg("rect", { x: x(column), y: bottom + 4, width: 0.9 * cellWidth, height: 4, opacity: Math.min(1, Math.abs(value)) });
+
+  return h(
+    "figure",
+    { class: "weights" },
+    svg(
+      "svg",
+      { viewBox: `0 0 ${width} ${bottom + 14}`, role: "img", "aria-label": "The network's weights" },
+      groups.filter(fits).map((group) => svg("text", { x: x(firstOf(group)), y: 10 }, group)),
+      labelled && rows.map((label, row) => svg("text", { y: top + (row + 0.7) * cellHeight }, label.slice(0, 9))),
+      labelled && svg("text", { y: bottom + 10 }, "seen"),
+      weights.map((line, row) => line.map((weight, column) => cell(weight, row, column))),
+      inputs.map(input),
+    ),
+    h("figcaption", { class: "note" }, "Its weights: red speaks for a move and blue against it. The marks below are what it saw."),
+  );
+}
+
+function patternPicture({ pattern, counts, p_value: p }) {
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const chip = (who, move) => h("span", { class: move === null ? "any" : who }, move ?? "any");
+  const step = ({ person, machine }) => h("li", {}, chip("you", person), chip("it", machine));
+  const key = h("li", { class: "key" }, h("span", {}, "you"), h("span", {}, "it"));
+  const shares = Object.entries(counts).map(([move, count]) => [`then ${move}`, count / total]);
+  return [
+    pattern.length > 0 && h("ol", { class: "pattern", "aria-label": "The pattern, oldest round first" }, key, pattern.map(step)),
+    total > 0 && bars(shares, { text: (share) => `${Math.round(share * total)}×` }),
+    h("p", { class: "note" }, "How often luck alone does that: ", h("b", {}, `p = ${Number(p.toPrecision(3))}`)),
+  ];
+}
+
+function mixturePicture({ sources, boldness }) {
+  return [
+    bars(sources.map(({ label, weight }) => [label, weight])),
+    h(
+      "p",
+      { class: "boldness note" },
+      "Playing safe",
+      h("i", { class: "track", style: `--share: ${boldness}`, role: "img", "aria-label": `Boldness ${percent(boldness)}` }),
+      "All in",
+    ),
+  ];
+}
+
+const PICTURES = { weights: weightsPicture, pattern: patternPicture, mixture: mixturePicture };

@@ -1,0 +1,64 @@
+// The score, and the two hands of the last round facing each other.
+
+import { fill, h, points } from "../dom.js";
+import { hand, isDrawn } from "./hands.js";
+
+export const opponentName = (match) => match.opponent.split(":")[0];
+
+/** The person's lead before the first round and after each one. */
+export const leads = ({ insight, seat }) => [0, ...insight.scores.map((s) => s[seat] - s[1 - seat])];
+
+/** `caption(match)` says where the match is. With a `goal`, each score has a track to it. */
+export function stage({ moves, caption, goal, announce }) {
+  const board = h("div", { class: "scoreboard" });
+  const duel = h("div", { class: "duel" });
+  const resting = moves.every(isDrawn) ? "rock" : "?";
+
+  function draw(match) {
+    const [own, rival] = [match.scores[match.seat], match.scores[1 - match.seat]];
+    fill(
+      board,
+      score("you", "You", own, goal),
+      h("p", { class: "caption" }, caption(match)),
+      score("it", opponentName(match), rival, goal),
+    );
+    const last = match.rounds.at(-1);
+    const [before, after] = leads(match).slice(-2);
+    const result = last ? outcomeOf(after - before) : { kind: "", text: "Your move" };
+    duel.className = `duel ${result.kind} ${match.fresh ? "fresh" : ""}`;
+    fill(
+      duel,
+      side("you", last?.move, resting),
+      h("p", { class: "call" }, result.text),
+      side("it", last?.opponent_move, resting),
+    );
+    if (match.fresh) {
+      const played = `You played ${last.move}, it played ${last.opponent_move}.`;
+      announce(`${played} ${result.text}. You ${points(own)}, it ${points(rival)}.`);
+    }
+  }
+
+  return { element: h("div", { class: "stage" }, board, duel), draw };
+}
+
+function outcomeOf(gain) {
+  if (gain === 0) return { kind: "tie", text: "A tie" };
+  const amount = points(Math.abs(gain)) === "1" ? "" : ` ${points(Math.abs(gain))}`;
+  return gain > 0
+    ? { kind: "won", text: `You score${amount}` }
+    : { kind: "lost", text: `It scores${amount}` };
+}
+
+function score(who, name, value, goal) {
+  return h(
+    "div",
+    { class: `score ${who}` },
+    h("span", {}, name),
+    h("b", {}, points(value)),
+    goal && h("i", { class: "track", style: `--share: ${Math.min(1, value / goal)}` }),
+  );
+}
+
+function side(who, move, resting) {
+  return h("figure", { class: who }, hand(move ?? resting), h("figcaption", {}, move ?? "\u00a0"));
+}

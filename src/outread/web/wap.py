@@ -1,0 +1,99 @@
+"""The same service as WML 1.1, as Niklasson et al. (2001) offered it to mobile phones.
+
+A deck is one card of plain links, under the 1,500 bytes that those phones took, so a long list is
+split into pages. A move is a GET: its round is in the link, and a repeat changes nothing.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from textwrap import shorten
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request, Response
+
+from outread import catalog
+from outread.hosting.errors import Conflict
+from outread.hosting.match import HostedMatch
+from outread.web import plain
+from outread.web.context import admit_new_match, host_of
+from outread.web.rendering import card
+
+LARGEST_DECK = 1_499
+LONGEST_SITUATION = 120
+
+router = APIRouter(prefix="/wap", include_in_schema=False)
+
+
+class Link(NamedTuple):
+    label: str
+    href: str
+
+
+@router.get("")
+def menu(request: Request, game: str = "", skip: int = 0) -> Response:
+    """A game's opponents, and then the other games."""
+    offered = host_of(request).menu
+    chosen, name = offered.game(game or next(iter(catalog.GAMES)))
+    players = catalog.PLAYERS[chosen.family]
+    links = [_link(player, "/wap/new", game=name, opponent=player) for player in players]
+    links += [
+        _link(f"Play {listing.title}", "/wap", game=listing.name)
+        for listing in offered.listings.values()
+        if listing.name != name and offered.game(listing.name)[0].simultaneous
+    ]
+    title = offered.listings[str(name).lower()].title
+    return _paged("menu.wml", links, skip, f"/wap?{urlencode({'game': name})}&", title=title)
+
+
+@router.get("/new")
+def start(
+    request: Request, game: str = "rps", opponent: str = "", rematch_of: str = ""
+) -> Response:
+    admit_new_match(request)
+    return _match_card(plain.start(host_of(request), game, opponent, rematch_of))
+
+
+@router.get("/{id}")
+def show(request: Request, id: str, skip: int = 0) -> Response:
+    return _match_card(host_of(request).find(id), skip)
+
+
+@router.get("/{id}/{round}/{choice}")
+def play(request: Request, id: str, round: int, choice: int) -> Response:
+    """A move goes by its place in the list, since a name may be too long to say twice."""
+    host = host_of(request)
+    match = host.find(id)
+    moves = match.state.legal_moves(match.setup.seat)
+    if round == match.round and 0 <= choice < len(moves):
+        with suppress(Conflict):
+            host.play(id, round, moves[choice])
+    return _match_card(host.find(id))
+
+
+def _match_card(match: HostedMatch, skip: int = 0) -> Response:
+    scene, here = plain.scene(match), f"/wap/{match.setup.id}"
+    moves = enumerate(scene.match["legal_moves"])
+    links = [Link(move, f"{here}/{match.round}/{choice}") for choice, move in moves]
+    if match.ending:
+        links = [_link("Rematch", "/wap/new", rematch_of=match.setup.id), Link("Menu", "/wap")]
+    situation = shorten(scene.situation, LONGEST_SITUATION)
+    return _paged("match.wml", links, skip, f"{here}?", scene=scene, situation=situation)
+
+
+def _link(label: str, path: str, **query: object) -> Link:
+    return Link(label, f"{path}?{urlencode(query)}")
+
+
+def _paged(
+    template: str, links: Sequence[Link], skip: int, here: str, **values: object
+) -> Response:
+    """A card with as many links after the first `skip` as fit, and one to the others."""
+    skip = skip if 0 <= skip < len(links) else 0
+    end = len(links)
+    while True:
+        more = [Link("More", f"{here}skip={end % len(links)}")] if skip or end < len(links) else []
+        deck = card(template, links=[*links[skip:end], *more], **values)
+        if len(deck.body) <= LARGEST_DECK or end <= skip + 1:
+            return deck
+        end -= 1

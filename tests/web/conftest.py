@@ -1,0 +1,50 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support import program
+from tests.web.serving import Server
+
+SCREENS = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1280, "height": 800}}
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    # A name for loopback that the browser does not trust, as it does not trust a teacher's laptop.
+    "--host-resolver-rules=MAP classroom.test 127.0.0.1",
+    "--no-proxy-server",
+]
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_FLAGS)
+
+
+@pytest.fixture
+def browse(chromium):
+    """Opens a page. The test fails if a script on it does, or its security policy is broken."""
+    contexts, faults = [], []
+
+    def open_page(url, screen="desktop", **options):
+        options = {"viewport": SCREENS[screen], "reduced_motion": "reduce"} | options
+        contexts.append(chromium.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
