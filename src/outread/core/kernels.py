@@ -25,6 +25,11 @@ def leaf_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def vector_kernel(function: Function) -> Function:
+    """A leaf kernel whose sums may be taken in any order, so that they run in vector registers."""
+    return _compile(function, _nrt=False, fastmath=True)
+
+
 def _compile(function: Function, **options: bool) -> Function:
     njit = cast("Any", numba).njit
     return cast("Function", njit(cache=True, nogil=True, error_model="numpy", **options)(function))
