@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from outread.core.errors import BadFile, IllegalMove
+from outread.core.errors import IllegalMove
 from outread.games.go.points import handicap_points, most_handicap
 from outread.games.go.rules import LARGEST_KOMI, SEAT_NAMES, Go, GoState
 from outread.games.go.sgf_reader import GameRecord, Move, SetUp
@@ -36,7 +36,7 @@ def replay(record: GameRecord) -> Replay:
         try:
             state = before[-1].force(step.vertex)
         except IllegalMove as error:
-            raise BadFile(f"move {len(before)}, by {SEAT_NAMES[step.seat]}: {error}") from None
+            raise IllegalMove(f"move {len(before)}, by {SEAT_NAMES[step.seat]}: {error}") from None
         after.append(state)
     if not before:
         white_starts = record.handicap > 1 if record.first_to_move is None else record.first_to_move

@@ -23,10 +23,10 @@ ENOUGH_FOR_STATISTICS = 80
 
 _SHAPES = {
     "cp1252": rb"(?:[\0-\x7f]|(?<=[A-Za-z])[\xc0-\xff]{1,2}+|(?<![A-Za-z])[\xc0-\xff](?=[a-z]))+",
+    "cp1251": rb"(?:[\0-\x7f]|[\xc0-\xdf]?[\xe0-\xff]{3,}+)+",
     "cp949": rb"(?:[\0-\x7f]*[\xb0-\xc8][\xa1-\xfe]){6,}[\0-\x7f]*",
-    "gb18030": rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xd7][\xa1-\xfe])+",
+    "gb18030": rb"(?:[\0-\x7f]|[\xa1-\xa3\xb0-\xf7][\xa1-\xfe])+",
     "cp932": rb"(?:[\0-\x7f]|[\x81-\x9f][\x40-\xfc])+",
-    "cp1251": rb"(?:[\0-\x7f]|[\xc0-\xdf]?[\xe0-\xff]{2,}+)+",
     "cp950": rb"(?:[\0-\x7f]|[\xa1-\xc6][\x40-\xfe])+",
 }
 

@@ -1,0 +1,32 @@
+import sys
+from contextlib import closing, suppress
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from outread.catalog import default_player, make_player
+
+
+def command(
+    player: Annotated[
+        str | None,
+        typer.Option(metavar="SPEC", help="Who plays. By default, the strongest for the board."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed and `playouts` give the same moves.")
+    ] = None,
+    lenient: Annotated[
+        bool, typer.Option("--lenient", help="Accept moves that break our ko or suicide rules.")
+    ] = False,
+) -> None:
+    """Be a Go engine for Sabaki, Lizzie, GoGui or a server, over the Go Text Protocol."""
+    from outread.bridges.gtp_engine import GtpEngine
+    from outread.bridges.gtp_protocol import Connection
+    from outread.bridges.gtp_roster import Roster
+
+    # Python aborts at exit if a thread is still waiting on `sys.stdin` itself.
+    commands = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    roster = Roster(player, partial(make_player, seed=seed), default_player)
+    with closing(roster), suppress(BrokenPipeError):
+        GtpEngine(roster, Connection(commands, sys.stdout.buffer), lenient=lenient).serve()

@@ -1,0 +1,1 @@
+"""Going over a Go record: the winning chance move by move, and the worst mistakes."""
