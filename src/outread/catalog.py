@@ -31,6 +31,10 @@ class Entry(NamedTuple):
 
 GAMES = {
     "rps": Entry("games.matrix.rules:RockPaperScissors", "Rock-paper-scissors."),
+    "roshambofu": Entry(
+        "games.roshambofu.rules:RoShamBoFu", "RoShamBoFu: six rounds for a pot, with one bad hand."
+    ),
+    "tictactoe": Entry("games.tictactoe.rules:TicTacToe", "Tic-tac-toe, on any board up to 15×15."),
     "go": Entry("games.go.rules:Go", "Go, with area scoring and positional superko."),
 }
 
@@ -61,6 +65,35 @@ PLAYERS = {
             "games.matrix.nemesis:Nemesis", "Knows another player's code, and plays to beat it."
         ),
         "random": Entry("games.matrix.simple:Uniform", _RANDOM),
+    },
+    "roshambofu": {
+        "reader": Entry(
+            "games.roshambofu.reader:Reader", "Reads your hands, and plays to win the match."
+        ),
+        "mdp": Entry("games.roshambofu.mdp:MdpAgent", "Learns by value iteration which hand pays."),
+        "nash": Entry(
+            "games.roshambofu.nash:Nash", "Plays the equilibrium, which nobody beats on average."
+        ),
+        "random": Entry("core.player:RandomPlayer", _RANDOM),
+    },
+    "tictactoe": {
+        "hamming": Entry(
+            "games.tictactoe.hamming:Hamming",
+            "A Hamming network that looks ahead, and is perfect on 3×3.",
+        ),
+        "hamming-basic": Entry(
+            "games.tictactoe.published:BasicStep", "The paper's basic step, which can be beaten."
+        ),
+        "hamming-iterative": Entry(
+            "games.tictactoe.published:IterativeStep",
+            "The paper's iterative step, which adds up your replies.",
+        ),
+        "backprop": Entry(
+            "games.tictactoe.backprop:Backprop",
+            "The paper's baseline, a network trained on best moves.",
+        ),
+        "minimax": Entry("games.tictactoe.minimax:Minimax", "Solves the game exactly."),
+        "random": Entry("core.player:RandomPlayer", _RANDOM),
     },
     "go": {
         "rave": Entry("games.go.rave:Rave", "Tree search over thousands of quick games."),
