@@ -1,0 +1,1 @@
+"""RoShamBoFu: rock-paper-scissors for a pot, with one bad hand (Marple)."""
