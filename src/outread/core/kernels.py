@@ -8,8 +8,12 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+wide = cast("Callable[[Any], int]", np.int64)
+"""Widens a constant or a narrow integer, which would make Numba compile its callee once more."""
 
 
 def kernel(function: Function) -> Function:

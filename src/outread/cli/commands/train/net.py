@@ -1,0 +1,80 @@
+import time
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from outread.arena.executors import open_executor
+from outread.cli.arguments import AsJson, Seed, Workers
+from outread.cli.output import note, progress, show, show_json
+from outread.core.extras import needs_extra
+
+NEW_RUN = "For a new run"
+
+
+def command(
+    out: Annotated[
+        Path, typer.Option(help="The run's folder. A run that is there goes on.")
+    ] = Path("runs/net"),
+    minutes: Annotated[
+        float, typer.Option(min=0, help="Begin no generation after this long.")
+    ] = 60,
+    generations: Annotated[
+        int | None, typer.Option(min=1, help="Stop when the run has this many.")
+    ] = None,
+    games: Annotated[int, typer.Option(min=1, max=100_000, help="Games in a generation.")] = 320,
+    simulations: Annotated[int, typer.Option(min=2, max=10_000, help="Simulations a move.")] = 32,
+    gate_games: Annotated[int, typer.Option(min=2, help="Games that decide a promotion.")] = 128,
+    reuse: Annotated[
+        float, typer.Option(min=0, max=1000, help="Times that a position is learnt from.")
+    ] = 4,
+    rate: Annotated[
+        float, typer.Option(min=0, max=1, help="The learning rate at the start.")
+    ] = 0.012,
+    workers: Workers = 1,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+    size: Annotated[
+        int, typer.Option(min=3, max=19, help="The board.", rich_help_panel=NEW_RUN)
+    ] = 9,
+    blocks: Annotated[
+        int, typer.Option(min=1, max=20, help="Residual blocks.", rich_help_panel=NEW_RUN)
+    ] = 4,
+    channels: Annotated[
+        int, typer.Option(min=4, max=128, help="Their width.", rich_help_panel=NEW_RUN)
+    ] = 32,
+    start: Annotated[
+        Path | None,
+        typer.Option(
+            help="A network to go on from: a file, or `shipped`.", rich_help_panel=NEW_RUN
+        ),
+    ] = None,
+) -> None:
+    """Teach a Go network from its own games, for `net:weights=`."""
+    with needs_extra("train"):
+        import torch
+
+        from outread.games.go.net.network import SHIPPED
+        from outread.training.go_net.model import Shape
+        from outread.training.go_net.run import Recipe, Run
+
+    torch.set_num_threads(workers)
+    recipe = Recipe(games, simulations, gate_games, reuse, rate, seed)
+    run = Run(
+        out, size, Shape(blocks, channels), recipe, SHIPPED if start == Path("shipped") else start
+    )
+    deadline = time.monotonic() + 60 * minutes
+    with open_executor(workers) as executor:
+        while time.monotonic() < deadline and (
+            generations is None or len(run.history) < generations
+        ):
+            with progress(f"Generation {len(run.history) + 1}", 100) as advance:
+                generation = run.advance(executor, lambda share: advance(100 * share))
+            note(str(generation))
+    if as_json:
+        show_json(
+            {"network": str(out / "best.npz"), "history": [asdict(each) for each in run.history]}
+        )
+    else:
+        show(f"Play the best network with net:weights={out / 'best.npz'}")

@@ -1,0 +1,134 @@
+"""The player `net`: tree search guided by a network that learnt from Outread's own games."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from outread.core.arrays import Array, Floats
+from outread.core.options import Option
+from outread.core.seeds import derive_seed
+from outread.games.go.board import sign_of
+from outread.games.go.engine import Analysis, Budget, Candidate, Engine, Playouts, Seconds, Threads
+from outread.games.go.net import features, tree
+from outread.games.go.net.evaluations import new_batch
+from outread.games.go.net.features import PLANES, SYMMETRIES
+from outread.games.go.net.network import SHIPPED, load_network
+from outread.games.go.net.tree import ROOT
+from outread.games.go.points import name_of
+from outread.games.go.rules import Go, GoState
+
+NODES = 1 << 21
+"""75 MB at most, for some 150,000 simulations. Past that the tree stops growing."""
+
+ROWS_PER_THREAD = 12
+VISITS_PER_ROW = 16
+"""A young tree gets small batches, because its first leaves decide where the rest should go."""
+MOST_AT_ONCE = 256
+LONGEST_LINE = 12
+
+
+class Net(Engine):
+    def __init__(
+        self,
+        game: Go,
+        seat: int,
+        seed: int,
+        *,
+        seconds: Seconds = None,
+        threads: Threads = 1,
+        playouts: Playouts = None,
+        weights: Annotated[Path | None, Option("a network from outread train net")] = None,
+    ) -> None:
+        super().__init__(game, seat, seed, seconds=seconds, threads=threads, playouts=playouts)
+        self._network = load_network(weights or SHIPPED, threads)
+        self._rows = ROWS_PER_THREAD * threads
+        self._salt = derive_seed(seed, "symmetries")
+        self._forest = tree.new_forest(1, NODES, self._rows)
+        self._batch = new_batch(game.size, self._rows, self._salt)
+        self._plant(game.start())
+        self._grow(Budget(0.0, 1))  # Compiles now, and not on the first move's clock.
+
+    def search(self, state: GoState, budget: Budget) -> Analysis:
+        if state is not self._state:
+            self._plant(state)
+        self._grow(budget)
+        root = self._forest.nodes[0, ROOT]
+        return Analysis(
+            chance=1 - float(root["chance"]),
+            lead=-float(root["lead"]),
+            visits=int(root["visits"]),
+            candidates=self._candidates(),
+            ownership=self._ownership,
+        )
+
+    def _plant(self, state: GoState) -> None:
+        game = state.game
+        if len(self._batch.points) != game.size**2:
+            self._batch = new_batch(game.size, self._rows, self._salt)
+        self._forest = self._forest._replace(passes_end=game.dead == "capture")
+        self._forest.plant(0, state.board, state.seen, game.komi)
+        self._forest.roots["passes"] *= self._forest.passes_end
+        self._state = state
+        self._ownership = self._read_ownership(game)
+
+    def _read_ownership(self, game: Go) -> Floats:
+        """The root's ownership for Black, averaged over the board's symmetries."""
+        batch, board = self._batch, self._forest.roots[0]
+        marks = np.zeros(game.size**2, np.uint16)
+        planes = np.zeros((SYMMETRIES, len(marks), PLANES), np.float32)
+        features.mark(board, batch.points, batch.liberties, marks)
+        for symmetry, turned in zip(batch.symmetries, planes, strict=True):
+            features.unpack(marks, features.komi_for_mover(board, game.komi), symmetry, turned)
+        owners = self._network.evaluate(planes).ownership
+        total = np.bincount(batch.symmetries[:, :-1].ravel(), owners.ravel())
+        return total.reshape(game.size, game.size) * (sign_of(board["mover"]) / SYMMETRIES)
+
+    def _grow(self, budget: Budget) -> None:
+        started, done = time.perf_counter(), 0
+        while True:
+            visits = int(self._forest.nodes["visits"][0, ROOT])
+            rows = min(1 + visits // VISITS_PER_ROW, self._rows)
+            done += tree.gather(
+                self._forest, self._batch, rows, min(budget.playouts - done, MOST_AT_ONCE)
+            )
+            self._network.answer(self._forest, self._batch)
+            now = time.perf_counter()
+            left = min(budget.playouts - done, done * (budget.deadline - now) / (now - started))
+            if left <= 0 or (budget.decisive and self._head_start() > left):
+                return
+
+    def _head_start(self) -> int:
+        """How many more visits the best move has than the second."""
+        visits = sorted([0, *self._forest.children(0)["visits"].tolist()])
+        return int(visits[-1] - visits[-2])
+
+    def _candidates(self) -> tuple[Candidate, ...]:
+        root, legal = self._forest.nodes[0, ROOT], self._state.legal_moves(self._state.seat)
+        return tuple(
+            Candidate(
+                move=name_of(node["point"]),
+                visits=int(node["visits"]),
+                chance=float(node["chance"] if node["visits"] else 1 - root["chance"]),
+                prior=float(node["prior"]),
+                line=self._line(node),
+            )
+            for rank, node in enumerate(
+                n for n in _ranked(self._forest.children(0)) if name_of(n["point"]) in legal
+            )
+            if node["visits"] or rank == 0
+        )
+
+    def _line(self, node: Array) -> tuple[str, ...]:
+        line = [name_of(int(node["point"]))]
+        while node["visits"] > 1 and node["children"] and len(line) < LONGEST_LINE:
+            replies = self._forest.nodes[0, node["first_child"] :][: node["children"]]
+            node = replies[replies["visits"].argmax()]
+            line.append(name_of(int(node["point"])))
+        return tuple(line)
+
+
+def _ranked(nodes: Array) -> Array:
+    """The most visited first, and among equals the network's favourite."""
+    return nodes[np.lexsort((-nodes["prior"], -nodes["visits"]))]

@@ -1,0 +1,91 @@
+"""Gumbel search at the root (Danihelka, Guez, Schrittwieser and Silver, 2022).
+
+It draws a few moves from the policy, and halves them until one is left. Unlike visit counts, the
+policy that comes of it is an improvement even with very few simulations.
+"""
+
+import math
+
+import numpy as np
+
+from outread.core.arrays import Array, Floats, Ints
+from outread.core.kernels import kernel, leaf_kernel, wide
+from outread.games.go import board as boards
+from outread.games.go.board import PASS
+from outread.games.go.net.evaluations import Batch
+from outread.games.go.net.tree import REPEATS, ROOT, Forest, simulate
+
+VISIT_OFFSET, VALUE_SCALE = 50, 0.25  # The paper's c_visit and c_scale, for utilities of ±1.
+
+
+def halving_schedule(simulations: int) -> Ints:
+    """For each simulation, how many visits the move that gets it must have had so far."""
+    considered = max(simulations // 4, 2)
+    phases = math.ceil(math.log2(considered))
+    schedule: list[int] = []
+    while len(schedule) < simulations:
+        for _ in range(max(simulations // (phases * considered), 1)):
+            schedule += [schedule[-1] + 1 if schedule else 0] * considered
+        considered = max(considered // 2, 2)
+    return np.array(schedule[:simulations])
+
+
+@kernel
+def open_roots(forest: Forest, batch: Batch, trees: Ints) -> None:
+    for tree in trees:
+        simulate(forest, tree, batch, wide(ROOT))
+
+
+@kernel
+def strike_repeats(forest: Forest, trees: Ints) -> None:
+    for tree in trees:
+        seen = forest.seen[tree, : forest.seen_count[tree]]
+        for child in range(1, 1 + forest.nodes[tree, ROOT].children):
+            node = forest.nodes[tree, child]
+            if node.point != PASS and boards.repeats(forest.roots[tree], wide(node.point), seen):
+                node.prior = REPEATS
+
+
+@kernel
+def simulate_each(forest: Forest, batch: Batch, trees: Ints, noise: Floats, visits: int) -> None:
+    """In each tree, give a simulation to the best move of those with this many visits."""
+    for tree in trees:
+        simulate(forest, tree, batch, best_child(forest.nodes[tree], noise[tree], visits))
+
+
+@kernel
+def best_child(nodes: Array, noise: Floats, visits: int) -> int:
+    """The best of the root's children whose visits are nearest to `visits`. They are nodes 1 on."""
+    logits = improved_logits(nodes)
+    best, best_key = 1, (-math.inf, -math.inf)
+    for place in range(len(logits)):
+        key = (-abs(float(nodes[1 + place].visits - visits)), logits[place] + noise[place])
+        if nodes[1 + place].prior != REPEATS and key > best_key:
+            best, best_key = 1 + place, key
+    return best
+
+
+@kernel
+def improved_logits(nodes: Array) -> Floats:
+    """The paper's logits + σ(completed q), for the root's children."""
+    logits = np.empty(nodes[ROOT].children)
+    untried, most = _mixed_utility(nodes), 0
+    for place in range(len(logits)):
+        most = max(most, nodes[1 + place].visits)
+    for place in range(len(logits)):
+        node = nodes[1 + place]
+        utility = node.utility if node.visits else untried
+        prior = -math.inf if node.prior == REPEATS else math.log(node.prior)
+        logits[place] = prior + (VISIT_OFFSET + most) * VALUE_SCALE * utility
+    return logits
+
+
+@leaf_kernel
+def _mixed_utility(nodes: Array) -> float:
+    """The worth of an untried move: the mean of the tried ones, weighted by their priors."""
+    total = weight = 0.0
+    for child in range(1, 1 + nodes[ROOT].children):
+        if nodes[child].visits:
+            total += nodes[child].prior * nodes[child].utility
+            weight += nodes[child].prior
+    return total / weight if weight else 0.0

@@ -1,0 +1,31 @@
+import re
+from hashlib import sha256
+
+from tests.support import run
+
+
+def play(*arguments, typed):
+    result = run("play", *arguments, input="".join(f"{line}\n" for line in typed))
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_a_match_and_a_rematch_with_seals_that_open():
+    typed = ["rok", " PAPER ", "p", "yes", "s", "s", "n"]
+    screen = play("rps:first_to=2", "biased:rock=1", typed=typed)
+    assert 'did you mean "rock"' in screen
+    assert re.findall(r"You (win|lose)", screen) == ["win", "lose"]
+    opened = [sha256(text.encode()).hexdigest() for text in re.findall(r"SHA-256 of (\S+)", screen)]
+    assert re.findall(r"Sealed: (\w+)", screen) == opened
+    assert len(set(opened)) == 4
+
+
+def test_the_move_is_sealed_first_from_either_seat():
+    screen = play("rps", "tdnn", "--seat", 0, typed=["rock", "quit"])
+    assert screen.index("Sealed:") < screen.index("Your move") < screen.index("It played")
+
+
+def test_a_board_game_draws_its_board_and_ends_with_the_input():
+    screen = play("tictactoe", "minimax", typed=["1", "1"])
+    assert "It played 5" in screen  # The only answer to a corner that does not lose.
+    assert "Sealed" not in screen
