@@ -15,13 +15,13 @@ from outread import catalog
 from outread.core.errors import OutreadError, quoted
 from outread.core.explanation import Explanation, Watcher
 from outread.core.game import Json, check_seat
-from outread.core.player import GivesReasons, HasPolicy, Player, Predicts, closing
+from outread.core.player import GivesReasons, HasPolicy, Player, Predicts, close, closing
 from outread.core.seeds import derive_seed, resolve_seed
 from outread.hosting import limits
 from outread.hosting.errors import Conflict, NotFound, StoreAway
 from outread.hosting.followers import Followers
 from outread.hosting.match import HostedMatch, Move, Rival, Setup
-from outread.hosting.menu import Menu
+from outread.hosting.menu import DEFAULT_GAME, Menu
 from outread.hosting.seals import fresh_salt
 from outread.hosting.shelf import Shelf
 from outread.hosting.store import Store
@@ -158,6 +158,12 @@ class Host:
         with self._watchers.lend(match) as watcher:
             return watcher.learner.explain()
 
+    def warm_up(self) -> None:
+        """Load the default game's default player in the background, before anybody asks for it."""
+        game = catalog.make_game(DEFAULT_GAME)
+        spec = catalog.default_player(game)
+        self._thinkers.submit(game.family, spec, lambda: close(catalog.make_player(spec, game)))
+
     def sweep(self, idle_seconds: float = limits.IDLE_SECONDS) -> None:
         """Let idle matches and their players leave memory."""
         self._matches.sweep(idle_seconds)
@@ -185,7 +191,8 @@ class Host:
 
     def _carried_over(self, setup: Setup) -> Rival:
         """The same player, until it recalls too much: then one that knows the later half."""
-        lengths = self.store.lengths(setup.series, setup.rival.recalls_from)
+        stored = self.store.lengths(setup.series, setup.rival.recalls_from)
+        lengths = {place: max(rounds, limits.LEAST_RECALLED) for place, rounds in stored.items()}
         recalled = sum(lengths.values())
         if recalled <= limits.RECALLED_ROUNDS:
             return setup.rival

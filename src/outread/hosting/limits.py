@@ -13,6 +13,9 @@ MOST_ROUNDS = 1_000
 RECALLED_ROUNDS = 5_000
 """The most rounds of earlier matches from which a player is rebuilt for a rematch."""
 
+LEAST_RECALLED = 10
+"""The rounds that a shorter match counts as, since reading one has a cost of its own."""
+
 MATCHES_A_MINUTE = 1_200
 """From one address, which a class of 300 may share."""
 

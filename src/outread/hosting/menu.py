@@ -12,6 +12,8 @@ from outread.core.specs import format_spec, parse_options, parse_spec
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.tables import read_table, table_game
 
+DEFAULT_GAME = "rps"
+
 
 class Listing(NamedTuple):
     name: str

@@ -32,17 +32,19 @@ def audit(match: object) -> Audit:
     If one round is sealed then all must be, in order from 1, so that taking a seal or a round out
     of the middle does not hide it. That a commitment came before the move, only its client knows.
     """
-    match match:
-        case {"id": str(match_id), "rounds": list(rounds)} if all(
-            isinstance(played, dict) for played in rounds
-        ):
-            marks = (played.get(key) for played in rounds for key in ("commitment", "salt"))
-            if not (match.get("commitment") or match.get("simultaneous") or any(marks)):
-                return Audit(0, [])
-            numbered = enumerate(rounds, start=1)
-            broken = [number for number, played in numbered if not _opens(match_id, number, played)]
-            return Audit(len(rounds), broken)
-    raise BadFile('not a match; expected the "id" and "rounds" that GET /api/matches/{id} returns')
+    if not (
+        isinstance(match, dict)
+        and isinstance(match.get("id"), str)
+        and isinstance(rounds := match.get("rounds"), list)
+        and all(isinstance(played, dict) for played in rounds)
+    ):
+        raise BadFile('not a match; expected the "id" and "rounds" of GET /api/matches/{id}')
+    marks = (played.get(key) for played in rounds for key in ("commitment", "salt"))
+    if not (match.get("simultaneous") or any(marks)):
+        return Audit(0, [])
+    numbered = enumerate(rounds, start=1)
+    broken = [number for number, played in numbered if not _opens(match["id"], number, played)]
+    return Audit(len(rounds), broken)
 
 
 def _opens(match_id: str, number: int, played: object) -> bool:

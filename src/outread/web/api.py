@@ -14,8 +14,9 @@ from outread.core.specs import parse_spec
 from outread.hosting.errors import NotFound, TooMany
 from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch
+from outread.hosting.menu import DEFAULT_GAME
 from outread.web import answers, shapes
-from outread.web.context import admit_new_match, host_of
+from outread.web.context import host_of, set_up
 
 QUICK_REPLY_SECONDS = 1.25
 """How long an answer waits for the machine's move before it says `waiting`."""
@@ -36,12 +37,11 @@ async def start_a_match(
     A finished match has one rematch, against the player as it has been trained so far.
     """
     host = host_of(request)
-    admit_new_match(request)
     if body.rematch_of is None:
-        game = next(iter(catalog.GAMES)) if body.game is None else body.game
-        match = await run_in_threadpool(host.start, game, body.opponent, body.seat)
+        game = DEFAULT_GAME if body.game is None else body.game
+        match = await set_up(request, host.start, game, body.opponent, body.seat)
     elif (body.game, body.opponent, body.seat) == (None, None, None):
-        match = await run_in_threadpool(host.rematch, body.rematch_of)
+        match = await set_up(request, host.rematch, body.rematch_of)
     else:
         raise SpecError("a rematch keeps its game, opponent and seat; send rematch_of alone")
     match = await _with_quick_reply(host, match)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
@@ -16,6 +17,7 @@ from outread.web.guard import Guard
 from outread.web.rendering import STATIC
 
 SWEEP_SECONDS = 15
+STARTING_AT_ONCE = 16
 
 
 def create_app(
@@ -50,7 +52,9 @@ def create_app(
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_sweep(app.state.host))
-    yield
+    app.state.host.warm_up()
+    with ThreadPoolExecutor(STARTING_AT_ONCE, "start") as app.state.starters:
+        yield
     sweeper.cancel()
     app.state.host.close()
 

@@ -10,10 +10,10 @@ from outread import catalog
 from outread.core.errors import not_one_of
 from outread.core.game import Game, Json
 from outread.hosting.errors import Conflict, NotFound
-from outread.hosting.menu import Listing, short_spec
+from outread.hosting.menu import DEFAULT_GAME, Listing, short_spec
 from outread.hosting.results import standings
 from outread.web import answers, plain, sections
-from outread.web.context import admit_new_match, host_of
+from outread.web.context import host_of, set_up
 from outread.web.rendering import page
 
 SEE_OTHER = 303
@@ -25,7 +25,7 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route("/", methods=["GET", "HEAD"])
 def home(request: Request) -> Response:
-    return lobby(request, next(iter(catalog.GAMES)))
+    return lobby(request, DEFAULT_GAME)
 
 
 @router.get("/play/{name:path}")
@@ -39,11 +39,10 @@ def lobby(request: Request, name: str) -> Response:
 
 
 @router.post("/matches")
-def start(
-    request: Request, game: Field = "rps", opponent: Field = "", rematch_of: Field = ""
+async def start(
+    request: Request, game: Field = DEFAULT_GAME, opponent: Field = "", rematch_of: Field = ""
 ) -> Response:
-    admit_new_match(request)
-    match = plain.start(host_of(request), game, opponent, rematch_of)
+    match = await set_up(request, plain.start, host_of(request), game, opponent, rematch_of)
     return RedirectResponse(f"/matches/{match.setup.id}", SEE_OTHER)
 
 

@@ -15,8 +15,9 @@ from fastapi import APIRouter, Request, Response
 from outread import catalog
 from outread.hosting.errors import Conflict
 from outread.hosting.match import HostedMatch
+from outread.hosting.menu import DEFAULT_GAME
 from outread.web import plain
-from outread.web.context import admit_new_match, host_of
+from outread.web.context import host_of, set_up
 from outread.web.rendering import card
 
 LARGEST_DECK = 1_499
@@ -34,7 +35,7 @@ class Link(NamedTuple):
 def menu(request: Request, game: str = "", skip: int = 0) -> Response:
     """A game's opponents, and then the other games."""
     offered = host_of(request).menu
-    chosen, name = offered.game(game or next(iter(catalog.GAMES)))
+    chosen, name = offered.game(game or DEFAULT_GAME)
     players = catalog.PLAYERS[chosen.family]
     links = [_link(player, "/wap/new", game=name, opponent=player) for player in players]
     links += [
@@ -47,11 +48,11 @@ def menu(request: Request, game: str = "", skip: int = 0) -> Response:
 
 
 @router.get("/new")
-def start(
-    request: Request, game: str = "rps", opponent: str = "", rematch_of: str = ""
+async def start(
+    request: Request, game: str = DEFAULT_GAME, opponent: str = "", rematch_of: str = ""
 ) -> Response:
-    admit_new_match(request)
-    return _match_card(plain.start(host_of(request), game, opponent, rematch_of))
+    match = await set_up(request, plain.start, host_of(request), game, opponent, rematch_of)
+    return _match_card(match)
 
 
 @router.get("/{id}")

@@ -7,6 +7,7 @@ import typer
 from outread.cli.output import note
 from outread.core.errors import SpecError, quoted
 from outread.hosting.limits import MATCHES_A_MINUTE
+from outread.hosting.menu import Menu
 
 
 def command(
@@ -31,15 +32,15 @@ def command(
     ] = MATCHES_A_MINUTE,
 ) -> None:
     """Serve the games to browsers, and the API to programs."""
+    origins = [_origin(text) for text in cors or ()]
+    menu = Menu(game or ())
+
     from outread.hosting.database import Database
     from outread.hosting.host import Host
-    from outread.hosting.menu import Menu
     from outread.hosting.store import Store
     from outread.web import server
     from outread.web.app import create_app
 
-    origins = [_origin(text) for text in cors or ()]
-    menu = Menu(game or ())
     with server.listen(host, port) as listener:
         database = Database(db)
         database.upgrade()

@@ -68,7 +68,7 @@ function lengthLabel(option) {
 
 function caption({ view, round, outcome, earlier_matches: earlier }) {
   const where = outcome ? "Final score" : `Round ${round}`;
-  const length = view.rounds ? `${view.rounds} rounds` : `first to ${view.first_to}`;
+  const length = view.rounds ? `${outcome ? "after" : "of"} ${view.rounds}` : `first to ${view.first_to}`;
   return `${where}\n${length}${earlier ? `\nrematch ${earlier}` : ""}`;
 }
 

@@ -4,6 +4,7 @@ import { fill, h, percent, svg } from "../dom.js";
 
 const MOST_BARS = 5;
 const MOST_LABELLED_ROWS = 6;
+const LETTER_WIDTH = 4.6;
 const LEVEL = 0.005;
 
 export function mind() {
@@ -56,7 +57,7 @@ export function bars(shares, { marked, text = percent } = {}) {
 function weightsPicture({ rows, columns, weights, inputs }) {
   const labelled = rows.length <= MOST_LABELLED_ROWS;
   const groups = [...new Set(columns.map(({ group }) => group))];
-  const [width, left, top, gap] = [400, labelled ? 56 : 0, 16, 4];
+  const [width, left, top, gap] = [400, labelled ? 56 : 0, 24, 4];
   const cellWidth = (width - left - gap * (groups.length - 1)) / columns.length;
   const cellHeight = Math.min(18, 128 / rows.length);
   const bottom = top + rows.length * cellHeight;
@@ -72,8 +73,15 @@ function weightsPicture({ rows, columns, weights, inputs }) {
       height: 0.92 * cellHeight,
       opacity: 0.06 + (0.94 * Math.abs(weight)) / largest,
     });
-  const firstOf = (group) => columns.findIndex((column) => column.group === group);
-  const fits = (group) => 5.2 * group.length < cellWidth * columns.filter((c) => c.group === group).length;
+  // A heading is set a word to a line, over the middle of its group, where there is room.
+  const heading = (group) => {
+    const span = cellWidth * columns.filter((column) => column.group === group).length;
+    const middle = x(columns.findIndex((column) => column.group === group)) + span / 2;
+    const words = group.replace(",", "").split(" ");
+    const lines = [words[0], words.slice(1).join(" ")];
+    if (lines.some((line) => LETTER_WIDTH * line.length > span + gap)) return null;
+    return lines.map((line, index) => svg("text", { class: "group", x: middle, y: 9 + 10 * index }, line));
+  };
   const input = (value, column) =>
     svg("rect", { x: x(column), y: bottom + 4, width: 0.9 * cellWidth, height: 4, opacity: Math.min(1, Math.abs(value)) });
 
@@ -83,7 +91,7 @@ function weightsPicture({ rows, columns, weights, inputs }) {
     svg(
       "svg",
       { viewBox: `0 0 ${width} ${bottom + 14}`, role: "img", "aria-label": "The network's weights" },
-      groups.filter(fits).map((group) => svg("text", { x: x(firstOf(group)), y: 10 }, group)),
+      groups.map(heading),
       labelled && rows.map((label, row) => svg("text", { y: top + (row + 0.7) * cellHeight }, label.slice(0, 9))),
       labelled && svg("text", { y: bottom + 10 }, "seen"),
       weights.map((line, row) => line.map((weight, column) => cell(weight, row, column))),
@@ -97,7 +105,7 @@ function patternPicture({ pattern, counts, p_value: p }) {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const chip = (who, move) => h("span", { class: move === null ? "any" : who }, move ?? "any");
   const step = ({ person, machine }) => h("li", {}, chip("you", person), chip("it", machine));
-  const key = h("li", { class: "key" }, h("span", {}, "you"), h("span", {}, "it"));
+  const key = h("li", { class: "key" }, h("span", {}, "after your"), h("span", {}, "and its"));
   const shares = Object.entries(counts).map(([move, count]) => [`then ${move}`, count / total]);
   return [
     pattern.length > 0 && h("ol", { class: "pattern", "aria-label": "The pattern, oldest round first" }, key, pattern.map(step)),

@@ -1,0 +1,80 @@
+// The picture with a button over each point, for the mouse, the keyboard and a finger.
+
+import { h } from "../../dom.js";
+import { marginOf, picture } from "./picture.js";
+import { COLOURS, MARKS, STEPS, nameOf, range } from "./position.js";
+
+const FINGER_PX = 30; // On points smaller than this, a first tap aims and a second one plays.
+
+export function board({ size, seat, onPlay, onAim }) {
+  const drawing = picture(size);
+  const buttons = range(size).map((y) => range(size).map((x) => pointButton({ x, y })));
+  const cell = (button) => h("div", { role: "gridcell" }, button);
+  const grid = h(
+    "div",
+    {
+      class: `points seat-${seat}`,
+      role: "grid",
+      "aria-label": "Board",
+      style: `inset: ${(100 * marginOf(size)) / (size + 2 * marginOf(size))}%`,
+    },
+    buttons.map((row) => h("div", { role: "row" }, row.map(cell))),
+  );
+  let [current, aimed, byFinger] = [buttons[size >> 1][size >> 1], null, false];
+  current.tabIndex = 0;
+
+  function pointButton(point) {
+    const button = h("button", {
+      tabindex: -1,
+      "data-point": nameOf(point, size),
+      onpointerdown: (event) => (byFinger = event.pointerType === "touch"),
+      onclick: () => press(button),
+      onkeydown: (event) => steer(event, point),
+      onfocus: () => {
+        current.tabIndex = -1;
+        current = button;
+        current.tabIndex = 0;
+      },
+    });
+    return button;
+  }
+
+  function press(button) {
+    const aiming = byFinger && button.offsetWidth < FINGER_PX && button !== aimed && button.matches(".open");
+    aim(aiming ? button : null);
+    (aiming ? onAim : onPlay)(button.dataset.point);
+  }
+
+  function aim(button) {
+    aimed?.classList.remove("aimed");
+    aimed = button;
+    aimed?.classList.add("aimed");
+  }
+
+  function steer(event, { x, y }) {
+    byFinger = false;
+    const [dx, dy] = STEPS[event.key] ?? { Home: [-x, 0], End: [size - 1 - x, 0] }[event.key] ?? [];
+    if (dx === undefined) return;
+    event.preventDefault();
+    buttons[y + dy]?.[x + dx]?.focus();
+  }
+
+  /** `scene` is what `picture` draws, and `open` has the moves that may be played now. */
+  function draw(scene, open) {
+    drawing.draw(scene);
+    aim(null);
+    const legal = new Set(open);
+    buttons.forEach((row, y) =>
+      row.forEach((button, x) => {
+        const name = button.dataset.point;
+        const stone = COLOURS[MARKS.indexOf(scene.rows[y][x])]?.toLowerCase();
+        const facts = [name, stone, scene.dead?.includes(name) && "dead", name === scene.last && "last move"];
+        button.setAttribute("aria-label", facts.filter(Boolean).join(", "));
+        button.setAttribute("aria-disabled", String(!legal.has(name)));
+        button.classList.toggle("open", legal.has(name));
+      }),
+    );
+  }
+
+  return { element: h("div", { class: "go-board" }, drawing.element, grid), draw };
+}

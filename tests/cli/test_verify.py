@@ -1,0 +1,47 @@
+import json
+from hashlib import sha256
+
+import pytest
+
+from outread.hosting.seals import audit
+from tests.support import refusal, run, run_json
+
+
+@pytest.fixture
+def match():
+    rounds = [
+        {
+            "round": number,
+            "move": "rock",
+            "opponent_move": "paper",
+            "salt": f"{number}f",
+            "commitment": sha256(f"outread-v1|abc|{number}|paper|{number}f".encode()).hexdigest(),
+        }
+        for number in (1, 2, 3)
+    ]
+    return {"id": "abc", "rounds": rounds}
+
+
+def test_an_honest_match_passes_as_powershell_saves_it(match, tmp_path):
+    (tmp_path / "match.json").write_text(json.dumps(match), encoding="utf-16")
+    assert run_json("verify", tmp_path / "match.json") == {"seals": 3, "broken": []}
+
+
+def test_a_changed_move_is_named_with_status_1(match, tmp_path):
+    match["rounds"][1]["opponent_move"] = "rock"
+    (tmp_path / "match.json").write_text(json.dumps(match))
+    result = run("verify", tmp_path / "match.json")
+    assert result.returncode == 1
+    assert "Round 2" in result.stdout
+
+
+def test_taking_a_seal_or_a_round_out_hides_nothing(match):
+    match["rounds"][0] |= {"salt": None, "commitment": None}
+    del match["rounds"][1]
+    assert audit(match).broken == [1, 2]
+
+
+@pytest.mark.parametrize(("text", "cause"), [("{", "not valid JSON"), ('{"id": 1}', "not a match")])
+def test_another_kind_of_file_is_refused(tmp_path, text, cause):
+    (tmp_path / "match.json").write_text(text)
+    assert cause in refusal("verify", tmp_path / "match.json")

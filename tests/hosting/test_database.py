@@ -1,0 +1,34 @@
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from outread import OutreadError
+from outread.hosting.database import Database
+from outread.hosting.schema import metadata
+
+
+def test_the_migrations_build_the_schema_that_the_code_uses(host):
+    with host.store.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_a_database_from_a_newer_release_is_refused(host):
+    with host.store.database.writing() as connection:
+        connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(OutreadError, match="newer release"):
+        host.store.database.upgrade()
+
+
+def test_a_file_that_is_no_database_is_refused_and_left_alone(tmp_path):
+    essay = tmp_path / "essay.txt"
+    essay.write_text("Call me Ishmael. " * 100)
+    with pytest.raises(OutreadError, match="not a database"):
+        Database(str(essay)).upgrade()
+    assert essay.read_text() == "Call me Ishmael. " * 100
+
+
+@pytest.mark.parametrize("address", ["sqlite://", "sqlite:///:memory:", "mysql://db/x", "://"])
+def test_an_unusable_address_says_what_would_do(address):
+    with pytest.raises(OutreadError, match="sqlite:///"):
+        Database(address)
