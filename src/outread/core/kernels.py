@@ -18,7 +18,7 @@ wide = cast("Callable[[Any], int]", np.int64)
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and run without the interpreter's lock."""
-    return _compile(function)
+    return _compile(function, _nrt=True)  # Or it would inherit the setting of its first caller.
 
 
 def leaf_kernel(function: Function) -> Function:
