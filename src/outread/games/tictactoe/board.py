@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 from typing import NamedTuple
 
 DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -14,6 +14,10 @@ class Position(NamedTuple):
 
     own: int
     rival: int
+
+    @property
+    def taken(self) -> int:
+        return self.own | self.rival
 
     def after(self, cell: int) -> "Position":
         return Position(self.rival, self.own | 1 << cell)
@@ -38,29 +42,40 @@ class Board:
         )
         self.symmetries = _symmetries(rows, columns)
 
+    def __str__(self) -> str:
+        return f"{self.rows}×{self.columns} with {self.line} in a row"
+
     def free(self, position: Position) -> list[int]:
-        return cells_of(~(position.own | position.rival) & (1 << self.cells) - 1)
+        return cells_of(~position.taken & (1 << self.cells) - 1)
 
     def completed(self, marks: int, cell: int) -> list[int]:
         """The lines through `cell` that `marks` fill."""
         return [line for line in self.through[cell] if not self.masks[line] & ~marks]
 
-    def images(self, position: Position) -> list[Position]:
-        """The position under each symmetry, itself first."""
-        own, rival = map(cells_of, position)
-        return [
-            Position(mask_of(to[cell] for cell in own), mask_of(to[cell] for cell in rival))
-            for to in self.symmetries
-        ]
+    def canonical(self, position: Position) -> tuple[int, int]:
+        """A key that a position shares with its rotations and reflections, and with no other."""
+        return min(zip(_images(self, position.own), _images(self, position.rival), strict=True))
 
     def twins(self, position: Position) -> dict[int, int]:
         """For each free cell, the first cell that the position's own symmetries make its equal."""
-        images = zip(self.symmetries, self.images(position), strict=True)
-        keeping = [to for to, image in images if image == position]
+        images = zip(_images(self, position.own), _images(self, position.rival), strict=True)
+        keeping = list(compress(self.symmetries, (image == position for image in images)))
         return {cell: min(to[cell] for to in keeping) for cell in self.free(position)}
 
-
-board_of = lru_cache(maxsize=32)(Board)
+    def open_positions(self) -> list[Position]:
+        """Every position of a small board that play can reach, with a move still to make."""
+        found, level = [], [Position(0, 0)]
+        for _ in range(self.cells):
+            found += level
+            level = sorted(
+                {
+                    position.after(cell)
+                    for position in level
+                    for cell in self.free(position)
+                    if not self.completed(position.own | 1 << cell, cell)
+                }
+            )
+        return found
 
 
 def mask_of(cells: Iterable[int]) -> int:
@@ -80,6 +95,12 @@ def name_of(cell: int) -> str:
     return str(cell + 1)
 
 
+@lru_cache(maxsize=1 << 13)
+def _images(board: Board, mask: int) -> tuple[int, ...]:
+    cells = cells_of(mask)
+    return tuple(mask_of(to[cell] for cell in cells) for to in board.symmetries)
+
+
 def _symmetries(rows: int, columns: int) -> tuple[tuple[int, ...], ...]:
     """Where each rotation or reflection takes each cell, the identity first."""
     flips = [
@@ -93,3 +114,8 @@ def _symmetries(rows: int, columns: int) -> tuple[tuple[int, ...], ...]:
     if rows == columns:
         flips += [tuple(cell % rows * rows + cell // rows for cell in to) for to in flips]
     return tuple(dict.fromkeys(flips))
+
+
+board_of = lru_cache(maxsize=32)(Board)
+
+CLASSIC = board_of(3, 3, 3)

@@ -57,7 +57,7 @@ class TicTacToeState(State):
 
     @property
     def marked(self) -> int:
-        return (self.position.own | self.position.rival).bit_count()
+        return self.position.taken.bit_count()
 
     @property
     def seat(self) -> int:
