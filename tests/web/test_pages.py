@@ -42,7 +42,7 @@ def test_a_whole_match_and_its_rematch(browse, server, screen, scripts):
     match = {"id": page.url.split("/")[-1]}
     rounds = 0
     while not server.read(match)["outcome"]:
-        button(page, "rock").click()
+        button(page, "rock").click(force=rounds > 0)  # Waiting for stillness costs frames.
         rounds += 1
         expect(
             page.get_by_text(re.compile(rf"Round {rounds + 1}\b|machine wins")).first

@@ -125,6 +125,10 @@ class Host:
         _check_repeat(match, round_number, text)
         return match
 
+    def is_at_hand(self, match_id: str) -> bool:
+        """Whether a sealed match's player is in memory, so that a move will be quick."""
+        return self._players.shelf.get(match_id) is not None
+
     def think(self, match: HostedMatch) -> Future[HostedMatch]:
         """Have a match that is `waiting` moved on, in the background."""
         setup = match.setup

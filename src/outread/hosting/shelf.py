@@ -26,11 +26,8 @@ class Shelf(Generic[Item]):
         self._items: OrderedDict[Hashable, tuple[float, Item]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def __len__(self) -> int:
-        return len(self._items)
-
     def get(self, key: Hashable) -> Item | None:
-        """An item that never changes, and so can be shared."""
+        """An item that stays on the shelf, and so must not be changed."""
         with self._lock:
             return self._items[key][1] if key in self._items else None
 

@@ -1,8 +1,5 @@
 """A hosted match as JSON. Only what is named here leaves the server: no seed, no sealed move."""
 
-from dataclasses import asdict
-from typing import cast
-
 from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch, Move
 from outread.hosting.seals import commitment
@@ -57,7 +54,7 @@ def insight(host: Host, match: HostedMatch) -> shapes.Insight:
         "scores": [list(step.scores) for step in match.steps],
         "expected": [move.forecast for move in match.rival_moves],
         "reasons": host.reasons(match),
-        "habits": [cast("shapes.Habit", asdict(h)) for h in found.habits] if found else None,
+        "habits": found.habits if found else None,
         "rounds_watched": found.rounds if found else 0,
     }
 

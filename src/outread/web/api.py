@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -16,7 +17,7 @@ from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
 from outread.web import answers, shapes
-from outread.web.context import host_of, set_up
+from outread.web.context import host_of, in_fast_lane, set_up
 
 QUICK_REPLY_SECONDS = 1.25
 """How long an answer waits for the machine's move before it says `waiting`."""
@@ -59,9 +60,10 @@ async def play_a_move(
     The same move sent again gets the same `played`; another for a round already played gets 409.
     """
     host = host_of(request)
-    match = await run_in_threadpool(
+    play = partial(
         host.play, id, body.round, body.move, response_ms=body.response_ms, explain=explain
     )
+    match = await (in_fast_lane(request, play) if host.is_at_hand(id) else run_in_threadpool(play))
     match = await _with_quick_reply(host, match)
     answer = answers.summary(match)
     answer["played"] = answers.played(match, body.round)

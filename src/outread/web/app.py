@@ -18,6 +18,7 @@ from outread.web.rendering import STATIC
 
 SWEEP_SECONDS = 15
 STARTING_AT_ONCE = 16
+MOVING_AT_ONCE = 2
 
 
 def create_app(
@@ -53,7 +54,10 @@ def create_app(
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     sweeper = asyncio.create_task(_sweep(app.state.host))
     app.state.host.warm_up()
-    with ThreadPoolExecutor(STARTING_AT_ONCE, "start") as app.state.starters:
+    with (
+        ThreadPoolExecutor(STARTING_AT_ONCE, "start") as app.state.starters,
+        ThreadPoolExecutor(MOVING_AT_ONCE, "move") as app.state.fast_lane,
+    ):
         yield
     sweeper.cancel()
     app.state.host.close()

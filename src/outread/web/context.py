@@ -27,3 +27,8 @@ async def set_up(
     request.app.state.throttle.admit(request.client.host if request.client else "")
     loop = asyncio.get_running_loop()
     return await loop.run_in_executor(request.app.state.starters, start, *arguments)
+
+
+async def in_fast_lane(request: Request, work: Callable[[], HostedMatch]) -> HostedMatch:
+    """Run work of under a millisecond. Many threads would spend longer passing the GIL around."""
+    return await asyncio.get_running_loop().run_in_executor(request.app.state.fast_lane, work)

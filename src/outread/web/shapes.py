@@ -5,6 +5,7 @@ from typing import Annotated, Any, NotRequired
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict  # Pydantic needs this one before Python 3.12.
 
+from outread.core.explanation import Habit
 from outread.hosting.host import LONGEST_RESPONSE_MS
 
 
@@ -57,17 +58,6 @@ class Outcome(TypedDict):
     winner: int | None
     scores: list[float]
     reason: str
-
-
-class Habit(TypedDict):
-    """Something done in `count` of `trials` opportunities, where luck gives a share of `chance`."""
-
-    name: str
-    sentence: str
-    count: int
-    trials: int
-    chance: float
-    p_value: float
 
 
 class Insight(TypedDict):

@@ -51,6 +51,8 @@ export function handButtons(moves, play) {
 }
 
 function initials(move) {
+  const number = move.match(/\b\d{1,3}$/);
+  if (number) return number[0];
   const words = move.split(" ").map((word) => [...word]);
   const letters = words.length > 1 ? [words[0][0], words.at(-1)[0]] : words[0].slice(0, 2);
   return letters[0].toUpperCase() + (letters[1] ?? "");
