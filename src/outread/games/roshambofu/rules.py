@@ -9,14 +9,18 @@ the last one is lost, and equal scores are a draw.
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, leader
+import numpy as np
+
+from outread.core.arrays import Floats
+from outread.core.errors import IllegalMove
+from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, find_move, leader
 from outread.core.seeds import derive_seed
 
 HANDS = ("rock", "paper", "scissors")
 """Each hand beats the one before it."""
 
 ROLES = ("the bad hand", "the hand that beats the bad one", "the hand that loses to the bad one")
-"""The paper's a0, a1 and a2: a hand's place relative to the bad one. They beat in the same order."""
+"""The paper's a0, a1 and a2: a hand's place relative to the bad one. Each beats the one before."""
 
 BAD = 0
 ROUNDS = 6
@@ -28,14 +32,17 @@ def role_of(hand: str, bad_hand: str) -> int:
     return (HANDS.index(hand) - HANDS.index(bad_hand)) % len(HANDS)
 
 
-def hand_of(role: int, bad_hand: str) -> str:
-    return HANDS[(HANDS.index(bad_hand) + role) % len(HANDS)]
-
-
 def earnings(own: int, rival: int, pot: int) -> int:
     """The points for throwing one role against another."""
     beats = (own - rival) % len(HANDS) == 1
     return (pot if beats else 0) + (0 if own == BAD else BONUS)
+
+
+def rewards(pot: int) -> Floats:
+    """The paper's figure 1: `[own, rival]` is the points that one role gains on the other."""
+    roles = range(len(ROLES))
+    points = np.array([[earnings(own, rival, pot) for rival in roles] for own in roles], float)
+    return points - points.T
 
 
 class Round(NamedTuple):
@@ -60,25 +67,39 @@ class RoShamBoFu(Game):
 
     def start(self, seed: int = 0) -> "RoShamBoFuState":
         draws = (derive_seed(seed, "bad hand", number) for number in range(ROUNDS))
-        return deal(*(HANDS[draw % len(HANDS)] for draw in draws))
-
-
-def deal(*bad_hands: str) -> "RoShamBoFuState":
-    """The first state of a match whose six bad hands are given."""
-    return RoShamBoFuState((), STAKE, (0, 0), bad_hands)
+        return RoShamBoFuState(_bad_hands=tuple(HANDS[draw % len(HANDS)] for draw in draws))
 
 
 @dataclass(frozen=True, slots=True)
 class RoShamBoFuState(State):
-    played: tuple[Round, ...]
-    pot: int
-    _scores: tuple[int, int]
-    _bad_hands: tuple[str, ...] = field(repr=False, compare=False)
+    """With no arguments, the start of a match that is dealt elsewhere: see `with_bad_hand`."""
+
+    played: tuple[Round, ...] = ()
+    pot: int = STAKE
+    _scores: tuple[int, int] = (0, 0)
+    _bad_hands: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """This round's, and then those that no player may see yet."""
 
     @property
     def bad_hand(self) -> str | None:
         """The hand that earns no bonus in this round; None when the match is over."""
-        return self._bad_hands[len(self.played)] if self.to_move else None
+        return self._bad_hands[0] if self._bad_hands else None
+
+    def with_bad_hand(self, hand: str) -> "RoShamBoFuState":
+        """This round with a bad hand that was read from a screen or a file."""
+        return RoShamBoFuState(
+            self.played, self.pot, self._scores, (HANDS[find_move(hand, HANDS)],)
+        )
+
+    def by_hand(self, role_odds: Floats) -> dict[str, float]:
+        """Odds over the roles, as odds over the hands that have those roles in this round."""
+        return {hand: float(role_odds[self.role_of(hand)]) for hand in HANDS}
+
+    def role_of(self, hand: str) -> int:
+        return role_of(hand, self._dealt())
+
+    def hand_of(self, role: int) -> str:
+        return HANDS[(HANDS.index(self._dealt()) + role) % len(HANDS)]
 
     @property
     def to_move(self) -> tuple[int, ...]:
@@ -118,14 +139,20 @@ class RoShamBoFuState(State):
         )
 
     def _advance(self, moves: tuple[str, ...]) -> "RoShamBoFuState":
-        bad_hand = self._bad_hands[len(self.played)]
-        first, second = (role_of(move, bad_hand) for move in moves)
+        first, second = map(self.role_of, moves)
         points = earnings(first, second, self.pot), earnings(second, first, self.pot)
-        played = (*self.played, Round(bad_hand, self.pot, moves, points))
+        played = (*self.played, Round(self._dealt(), self.pot, moves, points))
         carried = self.pot if first == second else 0
         return RoShamBoFuState(
             played,
             carried + STAKE if len(played) < ROUNDS else 0,
             (self._scores[0] + points[0], self._scores[1] + points[1]),
-            self._bad_hands,
+            self._bad_hands[1:],
         )
+
+    def _dealt(self) -> str:
+        if self.bad_hand is None:
+            raise IllegalMove(
+                "the bad hand is not dealt yet" if self.to_move else "the match is over"
+            )
+        return self.bad_hand

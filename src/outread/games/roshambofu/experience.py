@@ -1,0 +1,180 @@
+"""A file of every round and result that a player has been through (Marple, section 3.2).
+
+It is JSON Lines, and only ever grows. Each round's line repeats the earlier rounds of its match,
+so it stands alone: several players can share a file, and a torn last line loses only itself.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from outread.core.errors import BadFile
+from outread.core.files import MEGABYTE, encoding_of, file_errors, read_bytes, write_text
+from outread.core.game import Json, Outcome, Turn
+from outread.core.player import Player
+from outread.games.roshambofu.rules import HANDS, ROUNDS, RoShamBoFuState
+
+FORMAT = 1
+LARGEST_FILE = 256 * MEGABYTE
+
+
+class Throw(NamedTuple):
+    """A round from the side of the player who went through it."""
+
+    bad_hand: str
+    own: str
+    rival: str
+
+
+class Result(NamedTuple):
+    own_score: float
+    rival_score: float
+
+    @property
+    def name(self) -> str:
+        if self.own_score == self.rival_score:
+            return "draw"
+        return "win" if self.own_score > self.rival_score else "loss"
+
+
+Throws: TypeAlias = tuple[Throw, ...]
+"""A match up to and including one round."""
+
+
+class Experience:
+    """What the file at `path` held when it was opened, and the way to add to it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.rounds: list[Throws] = []
+        self.results: list[Result] = []
+        with file_errors(path):
+            data = read_bytes(path, limit=LARGEST_FILE) if path.exists() else b""
+        whole = "".join(f"{line}\n" for line in self._take_in(data))
+        self._mended = None if whole.encode() == data else whole
+
+    def replay(self, player: Player, seat: int) -> None:
+        """Let a player live through the stored rounds again."""
+        for throws in self.rounds:
+            player.observe(turn_of(throws, seat))
+
+    def prepare(self) -> None:
+        """Make the file ready to grow: in UTF-8, with no torn line for a new one to run on from."""
+        if self._mended is not None:
+            write_text(self.path, self._mended)
+            self._mended = None
+        self._write("")
+
+    def append(self, turn: Turn, seat: int) -> None:
+        """Store a round, and the result if it was the last."""
+        assert isinstance(turn.after, RoShamBoFuState)
+        *earlier, last = (
+            Throw(each.bad_hand, each.hands[seat], each.hands[1 - seat])
+            for each in turn.after.played
+        )
+        lines = _line("round", round=len(earlier) + 1, **last._asdict(), earlier=earlier)
+        if outcome := turn.after.outcome:
+            result = result_of(outcome, seat)
+            lines += _line("result", result=result.name, **result._asdict())
+        self._write(lines)
+
+    def _write(self, text: str) -> None:
+        with file_errors(self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(text.encode())
+
+    def _take_in(self, data: bytes) -> Iterator[str]:
+        """Read the events, and yield the lines that held them."""
+        lines = data.decode(encoding_of(data), errors="replace").splitlines(keepends=True)
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            try:
+                self._add(json.loads(line))
+            except (ValueError, LookupError, TypeError, RecursionError) as error:
+                if number == len(lines) and _is_torn(line, error, first=number == 1):
+                    return
+                raise BadFile(
+                    f"{self.path}, line {number}: not a round or a result of RoShamBoFu"
+                ) from None
+            yield line.strip()
+
+    def _add(self, event: Json) -> None:
+        if event["format"] != FORMAT:
+            raise BadFile(f"{self.path}: the file is from a newer release of Outread")
+        if event["event"] == "result":
+            self.results.append(Result(*(_score(event[key]) for key in Result._fields)))
+            return
+        last = [event[key] for key in Throw._fields]
+        throws = tuple(_throw(*hands) for hands in (*event["earlier"], last))
+        if len(throws) > ROUNDS:
+            raise ValueError
+        self.rounds.append(throws)
+
+
+class Recorded:
+    """Any player with an experience file: it replays the file, and then adds to it."""
+
+    def __init__(self, player: Player, seat: int, path: Path) -> None:
+        self.player, self.seat = player, seat
+        self.experience = Experience(path)
+        self.experience.prepare()
+        self.experience.replay(player, seat)
+        self.choose = player.choose
+
+    def observe(self, turn: Turn) -> None:
+        self.experience.append(turn, self.seat)
+        self.player.observe(turn)
+
+
+def result_of(outcome: Outcome, seat: int) -> Result:
+    return Result(outcome.scores[seat], outcome.scores[1 - seat])
+
+
+def summarise(results: Sequence[Result]) -> Json:
+    """Results added up, with the keys of `outread match --json`."""
+    names = Counter(result.name for result in results)
+    return {
+        "games": len(results),
+        "wins": names["win"],
+        "draws": names["draw"],
+        "losses": names["loss"],
+        "mean_score": sum(own - rival for own, rival in results) / max(len(results), 1),
+    }
+
+
+@lru_cache(maxsize=4 * ROUNDS)
+def turn_of(throws: Throws, seat: int) -> Turn:
+    """The last of these rounds, as a player in `seat` would observe it."""
+    state = turn_of(throws[:-1], seat).after if throws[:-1] else RoShamBoFuState()
+    assert isinstance(state, RoShamBoFuState)
+    bad_hand, own, rival = throws[-1]
+    return state.with_bad_hand(bad_hand).turn(*((rival, own) if seat else (own, rival)))
+
+
+def _line(event: str, **values: object) -> str:
+    return json.dumps({"format": FORMAT, "event": event, **values}, separators=(",", ":")) + "\n"
+
+
+def _is_torn(line: str, error: Exception, *, first: bool) -> bool:
+    """A lone line must begin as ours do, or it is somebody's other file, and is left alone."""
+    opening = '{"format":'
+    ours = not first or opening.startswith(line[: len(opening)].rstrip("\0\n"))
+    return ours and isinstance(error, json.JSONDecodeError)
+
+
+@lru_cache(maxsize=len(HANDS) ** len(Throw._fields))
+def _throw(*hands: str) -> Throw:
+    if not set(hands) <= set(HANDS):
+        raise ValueError
+    return Throw(*hands)
+
+
+def _score(value: object) -> int:
+    if not isinstance(value, int):
+        raise TypeError
+    return value
