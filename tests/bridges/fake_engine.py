@@ -21,6 +21,8 @@ def genmove():
         time.sleep(600)
     while habit == "flood":
         sys.stdout.write("x" * 10_000)
+    while habit == "scream":
+        sys.stderr.write("x" * 10_000)
     if habit == "chatter":
         print("thinking hard\n" * 20_000, file=sys.stderr)
         print("thinking hard")

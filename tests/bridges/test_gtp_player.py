@@ -49,14 +49,15 @@ def all_gone(log):
     [
         ("crash", "exited with status 3: out of stones"),
         ("hang", "gave no answer within 1 s"),
-        ("flood", "flooded its output"),
+        ("flood", "flooded its output with over 1 MB"),
+        ("scream", "flooded its output with over 16 MB"),
         ("refuse", 'refused "boardsize 5": "unacceptable size"'),
         ("C3", "illegal move: C3 is occupied"),
         ("banana", 'illegal move: "banana" is not a move'),
     ],
 )
 def test_a_bad_engine_forfeits_and_leaves_no_process(habit, reason, log):
-    engine = GtpPlayer(fake(habit, log), GAME, 0, 0, move_seconds=1)
+    engine = GtpPlayer(fake(habit, log), GAME, 0, 0, move_seconds=1 if habit == "hang" else 60)
     outcome = play_match(GAME, [engine, RandomPlayer(GAME, 1, 1)], seed=0).outcome
     assert (outcome.winner, outcome.forfeit) == (1, True)
     assert reason in outcome.reason
@@ -73,6 +74,8 @@ def test_it_starts_again_after_a_forfeit(log):
 def test_chatter_does_no_harm_and_closing_leaves_no_process(log):
     with closing(make_player(f"gtp:{fake('chatter', log)} --seed={{seed}}", GAME, 0, 7)) as engine:
         assert engine.choose(GAME.start()) == "pass"
+        assert "thinking hard" in engine.take_output()
+        assert engine.take_output() == ""
     assert log.read_text().splitlines()[0].endswith("--seed=7")
     assert all_gone(log)
 

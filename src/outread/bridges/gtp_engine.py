@@ -4,10 +4,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib import metadata
 
 import numpy as np
 
-from outread import __version__
 from outread.bridges.gtp_analysis import describe, follow_search, read_request
 from outread.bridges.gtp_clock import Clock
 from outread.bridges.gtp_protocol import (
@@ -43,6 +43,9 @@ class GtpEngine:
     If `lenient`, `play` also takes what other rules allow and ours do not: superko and suicide.
     """
 
+    _state: GoState
+    _history: list[GoState]
+
     def __init__(self, roster: Roster, connection: Connection, *, lenient: bool = False) -> None:
         self._roster, self._connection, self._lenient = roster, connection, lenient
         self._komi = Go().komi
@@ -65,7 +68,7 @@ class GtpEngine:
         return "Outread"
 
     def version(self) -> str:
-        return __version__
+        return metadata.version("outread")
 
     def known_command(self, name: str) -> str:
         return "true" if name in COMMANDS else "false"
@@ -210,7 +213,7 @@ class GtpEngine:
     def _begin(self, state: GoState) -> None:
         self._roster.prepare(state.game)
         self._state = state
-        self._history: list[GoState] = []
+        self._history = []
         for clock in self._clocks:
             clock.reset()
 

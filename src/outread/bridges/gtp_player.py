@@ -50,6 +50,10 @@ class GtpPlayer:
     def observe(self, turn: Turn) -> None:
         """The engine is told of moves when it next has to choose."""
 
+    def take_output(self) -> str:
+        """The end of what the engine has written to standard error since this was last called."""
+        return self._engine.take_stderr()
+
     def close(self) -> None:
         with suppress(Forfeit):
             self._engine.send("quit", QUIT_SECONDS)

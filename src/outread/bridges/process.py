@@ -17,9 +17,11 @@ from contextlib import suppress
 from typing import IO, NamedTuple, NoReturn
 
 from outread.core.errors import Forfeit, NotInstalled, SpecError, quoted
+from outread.core.files import MEGABYTE
 
-MOST_OUTPUT = 1 << 20
-"""Bytes of standard output that may follow one request."""
+MOST_OUTPUT = MEGABYTE
+MOST_STDERR = 16 * MEGABYTE
+"""Both limits are on what follows one request."""
 
 KEPT_STDERR = 1 << 16
 LONGEST_LAST_WORDS = 200
@@ -78,7 +80,7 @@ class LineProcess:
         self._open = [self._output, self._errors]
         self._unread = bytearray()
         self._stderr = bytearray()
-        self._received = 0
+        self._room = {self._output: MOST_OUTPUT, self._errors: MOST_STDERR}
         self._deadline = _Deadline(0, 0)
 
     @property
@@ -91,12 +93,20 @@ class LineProcess:
         """The end of what it has written to standard error."""
         return self._stderr.decode(errors="replace")
 
+    def take_stderr(self) -> str:
+        """As `stderr`, but only what is new since this was last called."""
+        if self.running:
+            self._take(self._errors)
+        text = self.stderr
+        self._stderr.clear()
+        return text
+
     def send(self, line: str, seconds: float) -> None:
         """Send a line. It has `seconds` to take it, and to write its whole answer."""
         if not self.running:
             raise Forfeit(f"{self.name} is no longer running")
         self._deadline = _Deadline(seconds, time.monotonic() + seconds)
-        self._received = len(self._unread)
+        self._room = {self._output: MOST_OUTPUT - len(self._unread), self._errors: MOST_STDERR}
         data = f"{line}\n".encode()
         while data:
             try:
@@ -138,8 +148,10 @@ class LineProcess:
         left = self._deadline.at - time.monotonic()
         ready = _wait(self._open, self._input if writing else None, min(left, PULSE_SECONDS))
         heard = [pipe for pipe in ready if self._take(pipe)]
-        if self._received > MOST_OUTPUT:
-            self.fail(f"flooded its output with over {MOST_OUTPUT >> 20} MB for one request")
+        for pipe in heard:
+            if self._room[pipe] < 0:
+                most = MOST_OUTPUT if pipe == self._output else MOST_STDERR
+                self.fail(f"flooded its output with over {most // MEGABYTE} MB for one request")
         if self._output in heard:
             return
         # A process that it started may hold the pipes open, so silence is all that shows a crash.
@@ -153,11 +165,11 @@ class LineProcess:
             data = os.read(pipe, CHUNK)
         except BlockingIOError:
             return False
+        self._room[pipe] -= len(data)
         if not data:
             self._open = [other for other in self._open if other != pipe]
         elif pipe == self._output:
             self._unread += data
-            self._received += len(data)
         else:
             self._stderr += data
             del self._stderr[:-KEPT_STDERR]

@@ -1,13 +1,13 @@
 """A match as an SGF record (FF[4], UTF-8)."""
 
 from collections.abc import Sequence
+from importlib import metadata
 from typing import Any
 
 import numpy as np
 from sgfmill import sgf
 from sgfmill.common import move_from_vertex
 
-from outread import __version__
 from outread.core.game import Outcome, Turn
 from outread.games.go.board import BLACK, WHITE
 from outread.games.go.rules import RESIGN, Go, GoState
@@ -24,7 +24,7 @@ def write_game(
     moves = [(turn.before.to_move[0], turn.moves[0]) for turn in turns]
     record = sgf.Sgf_game(game.size)
     root = record.get_root()
-    root.set("AP", ("Outread", __version__))
+    root.set("AP", ("Outread", metadata.version("outread")))
     # Chinese rules give White a point for each handicap stone. Ours, like New Zealand's, do not.
     root.set("RU", "NZ" if game.handicap_stones else "Chinese")
     root.set("KM", game.komi)

@@ -1,6 +1,6 @@
 // Go: the board, and the controls beside it.
 
-import { fill, h } from "../dom.js";
+import { fill, h, points } from "../dom.js";
 import { board } from "./go/board.js";
 import { COLOURS, afterMove, pointOf } from "./go/position.js";
 import { count, estimate, sides } from "./go/sides.js";
@@ -40,7 +40,7 @@ export function mount(root, { game, match, ending, play, hint, announce, recordU
         controls,
         ending,
         mind.element,
-        h("p", { class: "note" }, download, h("span", { class: "go-keys" }, "On the board, the arrow keys move and Enter plays.")),
+        h("p", { class: "note" }, `Komi ${points(match.view.komi)} · `, download, h("span", { class: "go-keys" }, "On the board, the arrow keys move and Enter plays.")),
       ),
     ),
   );

@@ -28,7 +28,7 @@ export function lobby({ name, view }) {
     art: h("div", { class: "go-board go-art" }, art.element),
     choices: [
       { name: "size", label: "Board", options: SIZES.map((value) => ({ value, label: `${value}×${value}` })) },
-      { name: "level", label: "Level", options: LEVELS, value: LEVELS[1].value },
+      { name: "level", label: "Level", options: LEVELS, value: LEVELS[2].value },
       { name: "seat", label: "Your colour", options: COLOURS.map((label, value) => ({ value, label })) },
       { name: "handicap", label: "Handicap stones for Black", options: HANDICAPS.map((value) => ({ value, label: value || "None" })) },
     ],

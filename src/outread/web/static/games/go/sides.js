@@ -11,7 +11,7 @@ export function sides(seat) {
       { class: `${each === seat ? "you" : "it"} ${each === toMove ? "to-move" : ""}` },
       h("i", { class: `chip seat-${each}` }),
       h("b", {}, each === seat ? "You" : "Machine", h("span", { class: "unseen" }, `, ${COLOURS[each]}`)),
-      h("small", {}, `${view.captures[each]} captured${each ? ` · komi ${points(view.komi)}` : ""}`),
+      h("small", {}, `${view.captures[each]} captured`),
     );
   return { element, draw: (view, toMove) => fill(element, side(view, toMove, 0), side(view, toMove, 1)) };
 }

@@ -1,0 +1,123 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+from sgfmill import sgf, sgf_moves
+
+expect.set_options(timeout=60_000)  # The server may have the engine still to compile.
+
+QUICK = "rave:playouts=100"
+
+
+def point(page, name):
+    return page.locator(f'[data-point="{name}"]')
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def answered(page):
+    """Wait until it is the person's move again, or the game is over."""
+    expect(page.locator(".go-status")).to_have_text(re.compile("Your move|passed|is over"))
+
+
+@pytest.fixture
+def open_match(server, browse):
+    def opened(game, *screen, **options):
+        match = server.new_match(game=game, opponent=QUICK)
+        page = browse(f"{server.url.rstrip('/')}/matches/{match['id']}", *screen, **options)
+        answered(page)
+        return page
+
+    return opened
+
+
+def test_a_game_is_played_from_the_lobby_to_its_count(server, browse):
+    page = browse(f"{server.url.rstrip('/')}/play/go")
+    page.get_by_label("Novice").check()
+    button(page, "Play").click()
+    answered(page)
+    for _ in range(6):
+        page.locator(".points .open").nth(30).click()
+        answered(page)
+    while not page.locator(".ending").is_visible():
+        button(page, "Pass").click()
+        answered(page)
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="SGF").click()
+    record = sgf.Sgf_game.from_bytes(download.value.path().read_bytes())
+    board, moves = sgf_moves.get_setup_and_moves(record)
+    assert [move for _, move in moves[-2:]] == [None, None]
+    for colour, move in moves:
+        if move:
+            board.play(*move, colour)
+    for stone in page.locator('.points [aria-label*="dead"]').all():
+        name = stone.get_attribute("data-point")
+        board.board[int(name[1]) - 1]["ABCDEFGHJ".index(name[0])] = None
+    lead = board.area_score() - 7.5
+    rows = [row.split("\t")[1:] for row in page.locator(".go-count tbody tr").all_inner_texts()]
+    stones, territory, komi, total = ([float(cell) for cell in row] for row in rows)
+    assert total == [sum(parts) for parts in zip(stones, territory, komi, strict=True)]
+    assert total[0] - total[1] == lead
+    assert record.get_root().get("RE") == f"{'B' if lead > 0 else 'W'}+{abs(lead)}"
+    assert page.locator(".owned").count() == sum(territory)
+
+
+def test_the_lobby_sets_size_colour_and_handicap(server, browse):
+    page = browse(f"{server.url.rstrip('/')}/play/go", "phone")
+    expect(page.locator("[name=level]")).to_have_count(5)
+    levels = [level.input_value() for level in page.locator("[name=level]").all()]
+    for label in ("13×13", "Beginner", "White", "4"):
+        page.get_by_role("radio", name=re.compile(f"^{label}")).check()
+    button(page, "Play").click()
+    expect(page.locator(".go-status")).to_have_text("You are White. Your move.")
+    expect(page.locator(".stone")).to_have_count(4)
+    expect(point(page, "K10")).to_have_accessible_name("K10, black")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert len({server.new_match(game="go", opponent=level)["opponent"] for level in levels}) == 5
+
+
+def test_the_keyboard_plays_and_an_illegal_move_is_explained(open_match):
+    page = open_match("go")
+    point(page, "E5").focus()
+    for key in ("ArrowUp", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#announcer")).to_contain_text("White played")
+    expect(point(page, "D6")).to_have_accessible_name("D6, black")
+    page.keyboard.press("Enter")
+    expect(page.locator(".trouble")).to_contain_text("D6 is occupied")
+    expect(page.locator(".goban .last")).to_have_count(1)
+
+
+def test_a_finger_aims_before_it_plays_on_a_large_board(open_match):
+    page = open_match("go:size=19", "phone", has_touch=True)
+    point(page, "Q16").tap()
+    expect(page.locator(".go-status")).to_have_text("Tap Q16 again to play there.")
+    assert page.locator(".stone").count() == 0
+    point(page, "Q16").tap()
+    expect(point(page, "Q16")).to_have_accessible_name(re.compile("Q16, black"))
+
+
+def test_hint_estimate_and_resignation(open_match):
+    page = open_match("go:size=9,handicap=4")
+    assert page.locator(".owned").count() == 0
+    button(page, "Hint").click()
+    expect(page.locator(".go-status")).to_have_text(re.compile(r"Try [A-J]\d|pass|no way"))
+    page.locator(".points .open").nth(20).click()
+    answered(page)
+    page.get_by_label("Show what the machine thinks").check()
+    expect(page.locator(".go-estimate")).to_contain_text(re.compile(r"\d+% chance to win"))
+    assert page.locator(".owned.by-0").count() > 0
+    button(page, "Resign").click()
+    button(page, "Resign?").click()
+    expect(page.locator(".ending")).to_contain_text("Black resigns.")
+
+
+def test_a_capture_shows_before_the_server_answers(server, browse):
+    rows = browse(server.url).evaluate("""async () => {
+        const { afterMove } = await import("/static/games/go/position.js");
+        return afterMove(["OO.O", "XXO.", "....", "...."], { x: 2, y: 0 }, 0);
+    }""")
+    assert rows == ["..XO", "XXO.", "....", "...."]
