@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from outread.core.arrays import Array, Ints
-from outread.core.kernels import kernel, leaf_kernel
+from outread.core.kernels import kernel, leaf_kernel, wide
 from outread.core.seeds import generator
 
 SMALLEST, LARGEST = 2, 19
@@ -121,7 +121,7 @@ def in_atari(board: Board, stone: int) -> bool:
 def last_liberty(board: Board, stone: int) -> int:
     """The liberty of a chain in atari."""
     head = board.head[stone]
-    return np.int64(board.liberty_sum[head] // board.contacts[head])  # type: ignore[return-value]
+    return wide(board.liberty_sum[head] // board.contacts[head])
 
 
 @leaf_kernel
@@ -242,10 +242,10 @@ def place(board: Board, point: int, colour: int) -> None:
     _occupy(board, point, colour)
     taken, taken_at = 0, PASS
     for side in SIDES:
-        beside, head = board.colour[point + side], board.head[point + side]
+        beside, head = board.colour[point + side], wide(board.head[point + side])
         if beside == colour:
             if head != board.head[point]:
-                _join(board, head, board.head[point])
+                _join(board, head, wide(board.head[point]))
         elif beside == other(colour) and board.contacts[head] == 0:
             taken += board.stones[head]
             taken_at = point + side
@@ -324,7 +324,7 @@ def area_owners(board: Board) -> Array:
     owners = np.zeros(POINTS, np.int8)
     region = np.empty(POINTS, np.int16)
     visited = np.zeros(POINTS, np.bool_)
-    for start in range(POINTS):
+    for start in range(STRIDE, STRIDE * (board.size + 1)):
         if board.colour[start] != EMPTY:
             owners[start] = sign_of(board.colour[start])
         elif not visited[start]:
@@ -353,7 +353,7 @@ def sign_of(colour: int) -> int:
 @kernel
 def area_lead(board: Board) -> int:
     """Black's area less White's, with every stone alive and no komi."""
-    lead = 0
-    for owner in area_owners(board):
-        lead += owner
+    owners, lead = area_owners(board), 0
+    for point in range(POINTS):
+        lead += owners[point]
     return lead

@@ -16,19 +16,28 @@ from outread.games.go.tactics import self_atari
 
 PLAYOUTS = 400
 SEED = 1
-DEAD_BELOW = -0.25
+DEAD_BELOW, SAFE_FROM = -0.25, 0.6
 """A chain's ownership for its own side. One whose fate hangs on who moves first is near 0."""
 SHARED_BELOW = 0.3
 
 
 def find_dead(board: Board) -> list[int]:
-    """The points of the dead stones."""
-    colours, heads = board["colour"], board["head"]
-    (stones,) = np.nonzero(heads)
-    hold = _ownership(board)[stones] * np.where(colours[stones] == BLACK, 1, -1)
-    totals = np.bincount(heads[stones], weights=hold - DEAD_BELOW, minlength=POINTS)
-    dead: list[int] = stones[totals[heads[stones]] < 0].tolist()
-    return dead
+    """The points of the dead stones.
+
+    Playouts defend a wide territory badly. So stones that only sometimes live in them are dead too,
+    if they have no territory and their rival's safe stones wall them in.
+    """
+    (stones,) = np.nonzero(board["head"])
+    heads, signs = board["head"][stones], np.where(board["colour"][stones] == BLACK, 1, -1)
+    totals = np.bincount(heads, weights=_ownership(board)[stones] * signs, minlength=POINTS)
+    hold = totals[heads] / board["stones"][heads]
+    dead, doubtful = hold < DEAD_BELOW, hold < SAFE_FROM
+    walled_in = owners_without(board, stones[doubtful].tolist())[stones] == -signs
+    cleared = _without(board, stones[dead].tolist())
+    territory = boards.area_owners(cleared) * (cleared["colour"] == EMPTY)
+    beside_territory = (territory[stones[:, None] + SIDES] == signs[:, None]).any(axis=1)
+    dead |= walled_in & ~np.isin(heads, heads[beside_territory])
+    return stones[dead].tolist()
 
 
 def find_seki(board: Board) -> list[int]:

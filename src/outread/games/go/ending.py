@@ -17,7 +17,9 @@ from outread.games.go.tactics import self_atari, throws_stones_away
 
 FIRM = 0.6
 """Ownership beyond which a point is taken as decided."""
-MOST_UNDECIDED = 0.25
+LEANING = 0.35
+"""Ownership below which a point is still anybody's."""
+MOST_UNDECIDED = 0.2
 """The share of such points beyond which the game cannot be near its end."""
 FEWEST_STONES = 0.25
 """The share of the board that is covered before anybody resigns."""
@@ -60,7 +62,7 @@ def first_sound_move(state: GoState, moves: Sequence[str], *, hopeless: bool) ->
 
 def closing_moves(state: GoState, moves: Sequence[str], ownership: Floats) -> Iterator[str]:
     """What to try if the best of `moves` changes nothing: one that does, and then a pass."""
-    if np.mean(abs(ownership) < FIRM) > MOST_UNDECIDED:
+    if np.mean(abs(ownership) < LEANING) > MOST_UNDECIDED:
         return
     worthwhile = _open_points(state, ownership)
     if moves[0] in worthwhile:
@@ -76,7 +78,7 @@ def _open_points(state: GoState, ownership: Floats) -> list[str]:
     board, points, sign = state.board, grid(state.game.size), _sign(state)
     dead = find_dead(board)
     owners = owners_without(board, dead)[points]
-    is_open = owners * ownership < FIRM
+    is_open = owners * ownership < LEANING
     if state.game.dead == "capture":
         is_open |= _beside(np.isin(points, dead) & (owners == sign))
     is_open &= (state.stones == EMPTY) & np.isin(points, state.legal_points)
@@ -93,9 +95,9 @@ def _beside(marked: Bools) -> Bools:
 
 
 def _count_stands(state: GoState, ownership: Floats) -> bool:
-    """Whether the count gives the mover every point that the search is sure is the mover's."""
+    """Whether the count gives the mover every point that the search does."""
     sign = _sign(state)
-    return bool(np.all(sign * _counted(state).owners[sign * ownership > 0] > 0))
+    return bool(np.all(sign * _counted(state).owners[sign * ownership > LEANING] > 0))
 
 
 def _margin_after_passes(state: GoState) -> float:

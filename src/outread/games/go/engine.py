@@ -24,7 +24,7 @@ FIRST_LOOK = 0.3
 """The share of a move's budget after which the engine asks whether the game is over."""
 CHECK = 0.2
 """The share spent on making sure that a closing move gives nothing away."""
-HARMLESS = 0.04
+HARMLESS = 0.05
 """A drop in the winning chance that is put down to noise."""
 HOPELESS = 0.05
 
@@ -121,13 +121,13 @@ class Engine(ABC):
         first = self._share(FIRST_LOOK, seconds)
         analysis = self.search(state, first)
         self._latest = state, analysis
-        if closing := self._closing_move(state, analysis, seconds):
-            return closing
+        if not _is_lost(state, analysis) and (move := self._closing_move(state, analysis, seconds)):
+            return move
         if self.playouts > first.playouts:
             rest = Budget(start + seconds, self.playouts - first.playouts, decisive=True)
             analysis = self.search(state, rest)
             self._latest = state, analysis
-        if analysis.chance < HOPELESS and ending.is_lost(state, analysis.ownership):
+        if _is_lost(state, analysis):
             return "pass" if state.passes else RESIGN
         moves = [candidate.move for candidate in analysis.candidates]
         return ending.first_sound_move(state, moves, hopeless=analysis.chance < HOPELESS)
@@ -164,3 +164,7 @@ class Engine(ABC):
             if chance >= analysis.chance - HARMLESS:
                 return move
         return None
+
+
+def _is_lost(state: GoState, analysis: Analysis) -> bool:
+    return analysis.chance < HOPELESS and ending.is_lost(state, analysis.ownership)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from outread.core.kernels import leaf_kernel
+from outread.core.kernels import leaf_kernel, wide
 from outread.games.go.board import (
     EDGE,
     EMPTY,
@@ -111,10 +111,10 @@ def _random_move(board: Board, playout: Playout, careful: bool) -> int:
     # Refused points go to the end of the list, so that each of the others is as likely.
     for untried in range(board.empty_count, 0, -1):
         index = roll(playout, untried)
-        point = board.empties[index]
+        point = wide(board.empties[index])
         sensible = not is_eye(board, point, board.mover) and is_legal(board, point)
         if sensible and not (careful and throws_stones_away(board, point, board.mover)):
-            return int(point)
+            return point
         moved = board.empties[untried - 1]
         board.empties[index], board.empty_index[moved] = moved, index
         board.empties[untried - 1], board.empty_index[point] = point, untried - 1

@@ -21,8 +21,9 @@ SHAPE = 10
 CAPTURE_ONE, CAPTURE_MANY = 15, 30
 ATARI, LADDER = 5, 20
 SELF_ATARI = 15
-BY_DISTANCE = (0, 20, 16, 6)
+BY_DISTANCE = (0, 10, 8, 4)
 """Wins for a move this many steps from the last one."""
+FIRST_LINE = 10
 OPEN_AREA = 12
 OPEN_RADIUS = 3
 
@@ -31,6 +32,7 @@ OPEN_RADIUS = 3
 def prior_of(board: Board, point: int, spare: Array) -> tuple[int, int]:
     """The wins and losses that a legal move starts with. `spare[0]` is played on."""
     wins, losses = _tactical_prior(board, point, spare)
+    tactical = wins > 0
     stones = self_atari(board, point, board.mover)
     if stones:
         return EVEN, EVEN + SELF_ATARI * min(stones, 2)
@@ -46,8 +48,8 @@ def prior_of(board: Board, point: int, spare: Array) -> tuple[int, int]:
             losses += OPEN_AREA * (3 - line)
         else:
             wins += OPEN_AREA
-    elif line == 1 and not wins:
-        losses += EVEN
+    elif line == 1 and not tactical:
+        losses += FIRST_LINE
     return EVEN + wins, EVEN + losses
 
 

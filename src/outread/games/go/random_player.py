@@ -19,4 +19,6 @@ class RandomGo(RandomPlayer):
 
 def _sensible_moves(state: State) -> list[str]:
     assert isinstance(state, GoState)
+    if state.count_is_offered:
+        return ["pass"]
     return [name_of(point) for point in state.sensible_points.tolist()] or ["pass"]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from outread.core.arrays import Array, Ints
-from outread.core.kernels import kernel, leaf_kernel
+from outread.core.kernels import kernel, leaf_kernel, wide
 from outread.games.go import board as boards
 from outread.games.go.board import EMPTY, PASS, POINTS, Board, other, point_at, sign_of
 from outread.games.go.playouts import Playout, final_owner, play_heavy
@@ -98,8 +98,8 @@ def _descend(task: Task, worker: Worker, board: Board) -> int:
             expand(task, worker, board, node, depth)
             if not nodes[node].first_child:
                 break
-        node = _select(nodes, nodes[node].first_child)
-        move = nodes[node].move
+        node = _select(nodes, wide(nodes[node].first_child))
+        move = wide(nodes[node].move)
         if move != PASS and not boards.is_legal(board, move):
             break  # Another thread has not finished writing this node.
         nodes[node].visits += 1  # A loss until the result is in, which steers other threads away.
@@ -135,7 +135,7 @@ def expand(task: Task, worker: Worker, board: Board, parent: int, depth: int) ->
         return
     seen, spare = task.seen[: task.known + depth], task.boards[2:]
     for index in range(board.empty_count):
-        point = board.empties[index]
+        point = wide(board.empties[index])
         if boards.is_eye(board, point, board.mover) or not boards.is_legal(board, point):
             continue
         if not boards.repeats(board, point, seen):

@@ -111,6 +111,11 @@ class GoState(State):
         """Passes in a row."""
         return int(self.board["passes"])
 
+    @property
+    def count_is_offered(self) -> bool:
+        """Whether the rival has passed, in a game whose dead stones need no capturing."""
+        return self.passes == 1 and self.game.dead == "remove"
+
     @cached_property
     def to_move(self) -> tuple[int, ...]:
         return () if self.resigned or self.passes >= 2 else (self.seat,)
@@ -133,7 +138,7 @@ class GoState(State):
 
     @cached_property
     def dead(self) -> tuple[str, ...]:
-        """The stones left out of the count: none unless two passes ended a game that removes them."""
+        """The stones left out of the count, once two passes end a game that removes them."""
         if self.passes < 2 or self.game.dead == "capture":
             return ()
         return tuple(map(name_of, find_dead(self.board)))
@@ -198,7 +203,7 @@ class GoState(State):
         return GoState(self.game, board, seen, self.setup, (*self.moves, (self.seat, move)))
 
     def force(self, move: str) -> GoState:
-        """Play a move from a record, whose rules may allow what ours call ko, superko or suicide."""
+        """Play a move from a record, whose rules may allow a repeated position or suicide."""
         state, point = self.resumed(), point_of(move, self.game.size)
         if point != PASS and state.board["colour"][point] != EMPTY:
             raise IllegalMove(f"{name_of(point)} is occupied")
@@ -210,7 +215,7 @@ class GoState(State):
         return state._followed_by(name_of(point), board)
 
     def moves_since(self, earlier: GoState) -> tuple[str, ...] | None:
-        """The moves that led here from `earlier` with the sides alternating, or None if none did."""
+        """The moves that led here from `earlier`, sides alternating; None if there are none."""
         known, later = len(earlier.seen), self.moves[len(earlier.moves) :]
         seats = [*(seat for seat, _ in later), self.seat]
         follows = (

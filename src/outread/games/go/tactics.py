@@ -79,24 +79,48 @@ def throws_stones_away(board: Board, point: int, colour: int) -> bool:
 
 @leaf_kernel
 def _is_nakade(board: Board, point: int, colour: int, stones: int) -> bool:
-    """Whether the chain that a move makes would leave just one eye when it is captured."""
+    """Whether a self-atari fills a group's only eye with a shape that leaves one eye again."""
+    liberty = _liberty_left(board, point, colour)
+    if not _puts_foes_in_atari(board, point, colour, point, liberty):
+        return False
     ends = busiest = _friends(board, point, colour, point)
     for side in SIDES:
         stone = point + side
-        if board.colour[stone] == EMPTY and empty_sides(board, stone) > 1:
-            return False  # It faces the open board, not the inside of an eye.
-        if (
-            board.colour[stone] == colour
-            and first_contact(board, point, board.head[stone]) == stone
-        ):
-            for _ in range(board.stones[board.head[stone]]):
-                friends = _friends(board, stone, colour, point)
-                ends, busiest = ends + friends, max(busiest, friends)
-                stone = board.next_stone[stone]
+        head = board.head[stone]
+        if board.colour[stone] != colour or first_contact(board, point, head) != stone:
+            continue
+        for _ in range(board.stones[head]):
+            if not _puts_foes_in_atari(board, stone, colour, point, liberty):
+                return False
+            friends = _friends(board, stone, colour, point)
+            ends, busiest = ends + friends, max(busiest, friends)
+            stone = board.next_stone[stone]
     has_square = ends // 2 >= stones
     if stones == LARGEST_NAKADE:
         return has_square and busiest == 4
     return has_square or busiest == stones - 1
+
+
+@leaf_kernel
+def _liberty_left(board: Board, point: int, colour: int) -> int:
+    for side in SIDES:
+        if board.colour[point + side] == EMPTY:
+            return point + side
+        if board.colour[point + side] == colour and not in_atari(board, point + side):
+            first, second = two_liberties(board, point + side)
+            return first + second - point
+    return PASS
+
+
+@leaf_kernel
+def _puts_foes_in_atari(board: Board, stone: int, colour: int, point: int, liberty: int) -> bool:
+    """Whether each foe beside a stone has just `point` and `liberty` left."""
+    for side in SIDES:
+        if board.colour[stone + side] == other(colour):
+            first, second = two_liberties(board, stone + side)
+            if min(first, second) != min(point, liberty) or first + second != point + liberty:
+                return False
+    return True
 
 
 @leaf_kernel

@@ -1,0 +1,70 @@
+import pytest
+
+from outread.games.go.dead_stones import find_dead, find_seki
+from outread.games.go.points import name_of
+from tests.games.go.diagrams import marked, position
+
+INVADERS = """
+    . . . X O . . . .
+    . o . X O . . x .
+    . . . X O . . x .
+    . . X X O O . . .
+    . . X O O . . . .
+    . . X X O . O . .
+    o o . X O . . . .
+    . . . X O . . x .
+    . . . X O . . . .
+"""
+BULKY_FIVE = """
+    . . . o X . X O .
+    . X o o X . X O .
+    o o o X X . X O .
+    X X X X . X X O .
+    . . . . . X O O .
+    . . X X X X O . .
+    X X X O O O O . .
+    O O O O . . . . .
+    . . . . . . . . .
+"""
+SEKI = """
+    . X X X . O X . .
+    O O O O O O X . .
+    X X X X X X X . .
+    . . . . . . . X X
+    X X X X X X X X O
+    O O O O O O O O O
+    . . . . . . . . .
+    . . O . . . O . .
+    . . . . . . . . .
+"""
+SEKI_WITH_EYES = """
+    . O . X . X O . .
+    O O O X X X O . .
+    X X X O O O O . .
+    . . X O . . . . .
+    . . X O . . O . .
+    . . X O . . . . .
+    . . X O . . . . .
+    . . X O . . O . .
+    . . X O . . . . .
+"""
+
+
+@pytest.mark.parametrize("diagram", [INVADERS, BULKY_FIVE, SEKI, SEKI_WITH_EYES])
+def test_the_small_letters_are_dead(diagram):
+    assert set(map(name_of, find_dead(position(diagram).board))) == marked(diagram, "xo")
+
+
+def test_seki_is_named():
+    stones = set(map(name_of, find_seki(position(SEKI).board)))
+    assert stones == {"B9", "C9", "D9", "F9", "A8", "B8", "C8", "D8", "E8", "F8"}
+    assert find_seki(position(INVADERS).board) == []
+
+
+def test_settling_gives_dead_stones_to_the_side_around_them():
+    over = position(INVADERS).play("pass").play("pass")
+    settled = over.game.settle(over)
+    assert (over.outcome.scores, over.view()["dead"]) == ((14, 22.5), [])
+    assert settled.outcome.scores == (35, 46 + 7.5)
+    assert set(settled.view()["dead"]) == marked(INVADERS, "xo")
+    assert settled.view()["territory"][1] == "XXXXOOOOO"
