@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 
+import numpy as np
+
 from outread.core.arrays import Array, Floats
-from outread.core.equilibria import solve
+from outread.core.equilibria import TOLERANCE, best_reply, solve
 from outread.core.game import State, Turn, find_move
 from outread.core.seeds import Dice
 from outread.games.matrix.rules import MatrixGame
@@ -11,6 +13,9 @@ from outread.games.matrix.rules import MatrixGame
 
 class MatrixPlayer(ABC):
     """A player of one seat of a table. `payoffs[own, rival]` is what it gets."""
+
+    revision = 1
+    """Raise it when `memory` changes its meaning: saved players then relearn from their rounds."""
 
     def __init__(self, game: MatrixGame, seat: int, seed: int) -> None:
         self.seat = seat
@@ -20,6 +25,15 @@ class MatrixPlayer(ABC):
     @abstractmethod
     def odds(self) -> Floats:
         """The odds of its own next move."""
+
+    def odds_among(self, allowed: list[int]) -> Floats:
+        """The odds of each allowed move, when it may play no other."""
+        odds = self.odds()[allowed]
+        if odds.sum() < TOLERANCE:
+            return best_reply(self.payoffs[allowed], self.forecast())
+        if np.array_equal(self.odds(), solve(self.payoffs).rows):
+            return solve(self.payoffs[allowed]).rows
+        return odds / float(odds.sum())
 
     def forecast(self) -> Floats:
         """The odds of its rival's next move: the equilibrium, unless it knows better."""
@@ -32,6 +46,10 @@ class MatrixPlayer(ABC):
     def memory(self) -> dict[str, Array]:
         """The very arrays that `learn` changes: filling them in restores the player."""
         return {}
+
+    def resume(self, rounds: int) -> None:
+        """Carry on after `rounds`, once `memory` is filled in. ValueError if that is unsound."""
+        self.dice.turn = rounds
 
     def step(self, own: int, rival: int) -> None:
         """Learn from a round, and move on to the next."""

@@ -9,10 +9,12 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.errors import SpecError
+from outread.core.explanation import Watcher
 from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, leader
 from outread.core.options import Option
 from outread.core.specs import format_spec
 from outread.games.matrix import checks
+from outread.games.matrix.watcher import TableWatcher
 
 DEFAULT_FIRST_TO = 10
 FIRST_TO_ROUNDS = 1_000
@@ -93,6 +95,9 @@ class MatrixGame(Game):
 
     def start(self, seed: int = 0) -> "MatrixState":
         return MatrixState(self, 0, (0, 0), None)
+
+    def watch(self, seat: int) -> Watcher:
+        return TableWatcher(seat, *self.side(seat))
 
     def judge(self, rounds_played: int, scores: Scores) -> Outcome | None:
         """The outcome, if the match ends at these scores."""

@@ -1,0 +1,48 @@
+"""`outread train prior`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from outread.cli.arguments import AsJson, Seed
+from outread.cli.output import progress, show, show_json
+
+
+def command(
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="CSV files with the columns game, round, player, move, opponent_move."),
+    ],
+    out: Annotated[Path, typer.Option(help="Where to write the weights.")] = Path("people.npz"),
+    epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the games.")] = 20,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train `reader`'s prior of how people play rock-paper-scissors. Needs the extra `train`."""
+    from outread.training.people import read_games
+
+    games = [game for path in files for game in read_games(path)]
+
+    from outread.prediction.prior import FORMAT
+    from outread.training.prior import example_of, train
+
+    losses: list[float] = []
+    with progress("Training", epochs) as advance:
+
+        def on_epoch(loss: float) -> None:
+            losses.append(loss)
+            advance(1)
+
+        examples = [example_of(game) for game in games]
+        weights = train(examples, epochs=epochs, seed=seed, on_epoch=on_epoch)
+    rounds = sum(len(example.shifts) for example in examples)
+    result = {"games": len(games), "rounds": rounds, "epochs": epochs, "seed": seed}
+    FORMAT.write(out, result | {"files": [path.name for path in files]}, weights._asdict())
+    if as_json:
+        show_json(result | {"loss": losses[-1], "out": str(out)})
+    else:
+        show(
+            f"Trained on {rounds:,} rounds in {len(games):,} games: {losses[-1]:.3f} nats a round."
+        )
+        show(f"Wrote {out}")

@@ -1,0 +1,136 @@
+"""The default player: it forecasts its rival, and acts on that as far as its bank allows."""
+
+from typing import Annotated
+
+import numpy as np
+
+from outread.core.arrays import Array, Floats
+from outread.core.equilibria import solve
+from outread.core.game import Json, State
+from outread.core.kernels import leaf_kernel
+from outread.core.options import Option
+from outread.games.matrix.player import MatrixPlayer
+from outread.games.matrix.rules import MatrixGame
+from outread.prediction.bank import boldness, new_bank, settle
+from outread.prediction.forecaster import Forecaster
+from outread.prediction.history import unit_of
+
+DECISIVENESS = 40.0
+"""Moves that expect nearly as much as the best get a share, so that no line of play is certain."""
+NO_MOVE = -1
+
+# The rows of a stance.
+ODDS, EQUILIBRIUM, REPLY = range(3)
+
+
+class Reader(MatrixPlayer):
+    def __init__(
+        self,
+        game: MatrixGame,
+        seat: int,
+        seed: int,
+        *,
+        difficulty: Annotated[
+            float, Option("-1 lets you win, 0 is the equilibrium, 1 plays to win", -1, 1)
+        ] = 1.0,
+    ) -> None:
+        super().__init__(game, seat, seed)
+        self.difficulty = float(difficulty)
+        self.forecaster = Forecaster(self.payoffs)
+        self.bank = new_bank()
+        self.gains, self.stance = self._prepare(self.payoffs)
+        self._respond(NO_MOVE)
+
+    def odds(self) -> Floats:
+        return self.stance[ODDS]
+
+    def odds_among(self, allowed: list[int]) -> Floats:
+        gains, stance = self._prepare(self.payoffs[allowed])
+        _respond(stance, gains, self.forecaster.odds, self.bank, self.difficulty, NO_MOVE)
+        return stance[ODDS]
+
+    def forecast(self) -> Floats:
+        return self.forecaster.odds
+
+    def learn(self, own: int, rival: int) -> None:
+        self.forecaster.learn(own, rival)
+        self._respond(rival)
+
+    def memory(self) -> dict[str, Array]:
+        return self.forecaster.memory() | {"bank": self.bank, "stance": self.stance}
+
+    def resume(self, rounds: int) -> None:
+        super().resume(rounds)
+        self.forecaster.check()
+
+    def reasons(self, state: State) -> Json:
+        sources = self.forecaster.sources()
+        bold = _respond(
+            self.stance.copy(), self.gains, self.forecast(), self.bank, self.difficulty, NO_MOVE
+        )
+        return {
+            "kind": "mixture",
+            "summary": self._summary(sources[0][0], bold),
+            "sources": [{"label": label, "weight": weight} for label, weight in sources],
+            "boldness": bold,
+        }
+
+    def _summary(self, source: str, bold: float) -> str:
+        forecast = self.forecast()
+        if np.ptp(forecast) < 0.01:
+            return "It had no idea what you would play, so it guessed."
+        move = self.rival_moves[forecast.argmax()]
+        if self.difficulty < 0:
+            action = "and leaned towards letting you win"
+        else:
+            action = "and played to beat that" if bold > 0.5 else "but mostly played safe"
+        return f"It expected {move} ({forecast.max():.0%}), going mainly by {source}, {action}."
+
+    def _prepare(self, payoffs: Floats) -> tuple[Floats, Floats]:
+        """Payoffs as wins above the value of the game, and a stance with its equilibrium."""
+        equilibrium = solve(payoffs)
+        gains = (payoffs - equilibrium.value) / unit_of(self.payoffs)
+        return gains, np.tile(equilibrium.rows, (3, 1))
+
+    def _respond(self, rival: int) -> None:
+        _respond(self.stance, self.gains, self.forecaster.odds, self.bank, self.difficulty, rival)
+
+
+@leaf_kernel
+def _respond(
+    stance: Floats, gains: Floats, forecast: Floats, bank: Floats, difficulty: float, rival: int
+) -> float:
+    """Settle the round just played, if any. Set the next odds, and return how bold they are."""
+    if rival != NO_MOVE:
+        settle(bank, _expected(stance[ODDS], gains[:, rival]))
+    _reply(stance[REPLY], gains, forecast, DECISIVENESS if difficulty > 0 else -DECISIVENESS)
+    bold = abs(difficulty)
+    if difficulty > 0:
+        risk = 0.0
+        for move in range(gains.shape[1]):
+            risk = max(risk, -_expected(stance[REPLY], gains[:, move]))
+        bold = min(bold, boldness(bank, risk))
+    for move in range(len(gains)):
+        stance[ODDS, move] = bold * stance[REPLY, move] + (1 - bold) * stance[EQUILIBRIUM, move]
+    return bold
+
+
+@leaf_kernel
+def _reply(odds: Floats, gains: Floats, forecast: Floats, decisiveness: float) -> None:
+    top, total = -np.inf, 0.0
+    for move in range(len(odds)):
+        odds[move] = decisiveness * _expected(forecast, gains[move])
+        top = max(top, odds[move])
+    for move in range(len(odds)):
+        odds[move] = np.exp(odds[move] - top)
+        total += odds[move]
+    for move in range(len(odds)):
+        odds[move] /= total
+
+
+@leaf_kernel
+def _expected(odds: Floats, gains: Floats) -> float:
+    total = 0.0
+    for move in range(len(odds)):
+        total += odds[move] * gains[move]
+    return total

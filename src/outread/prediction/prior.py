@@ -1,0 +1,137 @@
+"""How people play a three-move cycle: a small LSTM, trained by `outread train prior`.
+
+It reads the last few rounds, the counts' guesses, and how well each count has done lately. Every
+move is taken relative to the person's last one, so the names of the moves do not matter.
+"""
+
+from functools import cache
+from importlib.resources import as_file, files
+from typing import NamedTuple
+
+import numpy as np
+
+from outread.core.archives import ArchiveFormat
+from outread.core.arrays import Floats
+from outread.core.kernels import vector_kernel
+from outread.prediction.counts import PEOPLE_CONTEXTS
+from outread.prediction.floats import ONE, TINY, TWO, dot, exp
+from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
+from outread.prediction.records import Record, fixed, learnt
+
+FORMAT = ArchiveFormat("outread-prior", 1)
+
+MOVES = 3
+UNITS = 32
+GATES = 4 * UNITS
+READ = len(PEOPLE_CONTEXTS)
+LAGS = 3
+
+# Where each kind of input starts.
+GUESSES = 0
+TRUST = GUESSES + SIDES * MOVES * READ
+RECENT = TRUST + SIDES * READ
+PATTERN = RECENT + SIDES * LAGS * MOVES
+YOUTH = PATTERN + MOVES**3
+INPUTS = YOUTH + 1
+
+TRUST_DECAY = np.float32(0.95)
+TRUST_STEP = np.float32(np.sqrt(1 - 0.95**2))
+YOUTH_ROUNDS = 10
+
+
+class Weights(NamedTuple):
+    """`gates` has a row for each input, each unit and the bias, in PyTorch's order of columns."""
+
+    gates: Floats
+    outputs: Floats
+
+
+class Prior(Record):
+    gate_weights: Floats = fixed(np.float32, INPUTS + UNITS + 1, GATES)
+    output_weights: Floats = fixed(np.float32, MOVES, UNITS + 1)
+    gates: Floats = fixed(np.float32, GATES)
+    signals: Floats = learnt(np.float32, INPUTS + UNITS + 1)
+    """The inputs, then the units' outputs, then a 1 for the bias."""
+    cells: Floats = learnt(np.float32, UNITS)
+
+
+@cache
+def shipped_weights() -> Weights:
+    with as_file(files("outread.prediction") / "people.npz") as path:
+        return Weights(**FORMAT.read(path).arrays)
+
+
+def set_up(prior: Prior, weights: Weights) -> None:
+    prior.gate_weights[:], prior.output_weights[:] = weights
+    prior.signals[-1] = 1
+
+
+@vector_kernel
+def expect(prior: Prior, history: History, guesses: Floats, logits: Floats) -> None:
+    """Take in the latest round, and write logits for the person's next move."""
+    _read_guesses(prior.signals, history, guesses)
+    _read_rounds(prior.signals, history)
+    _think(prior)
+    last = np.int64(history.moves[RIVAL, 0])
+    for shift in range(MOVES if history.rounds else 0):
+        logit = dot(prior.output_weights[shift], prior.signals[INPUTS:], UNITS + 1)
+        logits[wrapped(last + shift, MOVES)] = logit
+
+
+@vector_kernel
+def _read_guesses(signals: Floats, history: History, guesses: Floats) -> None:
+    last, before = np.int64(history.moves[RIVAL, 0]), np.int64(history.moves[RIVAL, 1])
+    for side in range(SIDES):
+        made = (history.moves[side, 0] - before) % MOVES
+        hits, trust = signals[(side * MOVES + made) * READ :], signals[TRUST + side * READ :]
+        for column in range(READ):
+            trust[column] = trust[column] * TRUST_DECAY + hits[column] * TRUST_STEP + TINY
+        for shift in range(MOVES):
+            odds = guesses[side, (last + shift) % MOVES]
+            inputs = signals[(side * MOVES + shift) * READ :]
+            for column in range(READ):
+                inputs[column] = np.float32(MOVES) * odds[column] - ONE
+
+
+@vector_kernel
+def _read_rounds(signals: Floats, history: History) -> None:
+    for signal in range(RECENT, YOUTH):
+        signals[signal] = 0
+    moves, last = history.moves, np.int64(history.moves[RIVAL, 0])
+    for lag in range(min(LAGS, history.rounds)):
+        signals[RECENT + lag * MOVES + (moves[OWN, lag] - last) % MOVES] = 1
+    for lag in range(min(LAGS, history.rounds - 1)):
+        signals[RECENT + (LAGS + lag) * MOVES + (moves[RIVAL, lag + 1] - last) % MOVES] = 1
+    if history.rounds > 1:
+        pattern = 0
+        for move in (moves[RIVAL, 1], moves[OWN, 0], moves[OWN, 1]):
+            pattern = pattern * MOVES + (move - last) % MOVES
+        signals[PATTERN + pattern] = 1
+    signals[YOUTH] = YOUTH_ROUNDS / (YOUTH_ROUNDS + history.rounds)
+
+
+@vector_kernel
+def _think(prior: Prior) -> None:
+    gates = prior.gates
+    for gate in range(GATES):
+        gates[gate] = 0
+    for row in range(INPUTS + UNITS + 1):
+        signal = prior.signals[row]
+        if signal:
+            for gate in range(GATES):
+                gates[gate] += signal * prior.gate_weights[row, gate]
+    for unit in range(UNITS):
+        fresh = _sigmoid(gates[unit]) * _tanh(gates[2 * UNITS + unit])
+        prior.cells[unit] = _sigmoid(gates[UNITS + unit]) * prior.cells[unit] + fresh
+    for unit in range(UNITS):
+        prior.signals[INPUTS + unit] = _sigmoid(gates[3 * UNITS + unit]) * _tanh(prior.cells[unit])
+
+
+@vector_kernel
+def _sigmoid(x: float) -> float:
+    return ONE / (ONE + exp(-x))
+
+
+@vector_kernel
+def _tanh(x: float) -> float:
+    return TWO * _sigmoid(TWO * x) - ONE
