@@ -42,7 +42,9 @@ export function mount(root, { game, match, ending, play, announce }) {
   const moves = seat ? view.column_moves : view.moves;
   const hands = handButtons(moves, play);
   const table = [stage({ moves, caption, goal: view.first_to, announce }), seal(), hands];
-  const notes = [mind(), chart({ fewestRounds: view.rounds }), habits()];
+  const notes = [mind(), chart({ fewestRounds: view.rounds })];
+  const found = habits();
+  const rules = game.name !== "rps" && payoffs(view, seat);
   const elements = (parts) => parts.map((part) => part.element);
   fill(
     root,
@@ -50,12 +52,12 @@ export function mount(root, { game, match, ending, play, announce }) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, h("section", { class: "panel" }, elements(table)), ending, game.name !== "rps" && payoffs(view, seat)),
+      h("div", {}, h("section", { class: "panel" }, elements(table)), ending, found.element, rules),
       h("div", {}, elements(notes)),
     ),
   );
   return {
-    draw: (now) => [...table, ...notes].forEach((part) => part.draw(now)),
+    draw: (now) => [...table, ...notes, found].forEach((part) => part.draw(now)),
     busy: hands.busy,
     summary: readabilityCard,
   };

@@ -17,8 +17,8 @@ const READINGS = [
 export function habits() {
   const element = h("section", { class: "panel habits" });
 
-  function draw({ insight }) {
-    element.hidden = insight.habits === null;
+  function draw({ insight, outcome }) {
+    element.hidden = insight.habits === null || outcome !== null; // The last card has them.
     const watched = counted(insight.rounds_watched, "round");
     fill(
       element,

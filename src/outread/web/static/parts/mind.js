@@ -97,7 +97,7 @@ function weightsPicture({ rows, columns, weights, inputs }) {
       weights.map((line, row) => line.map((weight, column) => cell(weight, row, column))),
       inputs.map(input),
     ),
-    h("figcaption", { class: "note" }, "Its weights: red speaks for a move and blue against it. The marks below are what it saw."),
+    h("figcaption", { class: "note" }, "Its weights: red makes it expect that row’s move, blue the opposite. The marks below are what it saw."),
   );
 }
 
