@@ -4,6 +4,7 @@ A module in `commands` is the command of that name, and its function `command` r
 there is a group of commands. Commands import what is slow to load inside their functions.
 """
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -20,6 +21,8 @@ INTERRUPTED = 130
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # For names that the terminal cannot show.
     app = _group(commands)
     app.callback()(_global_options)
     try:

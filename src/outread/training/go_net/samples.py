@@ -18,7 +18,7 @@ KOMI_SPREAD = 4.0
 HINDSIGHT = 0.92
 """The λ of TD(λ): a position's value is its search's, blended with what came of it."""
 
-DECIDED = 0.04
+DECIDED = 0.07
 DECIDED_FOR = 3
 STUDIED_WHEN_DECIDED = 0.15
 """A decided game is played out cheaply, for its ownership, with few moves searched."""
