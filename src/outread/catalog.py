@@ -1,13 +1,16 @@
 """The one table from a spec to a game or a player. Nothing is imported until it is asked for."""
 
+import inspect
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, TypeAlias, cast
 
 from outread.core.errors import SpecError, not_one_of, one_of
+from outread.core.extras import needs_extra
 from outread.core.game import Game, check_seat
 from outread.core.options import read_options
 from outread.core.player import Player
@@ -106,6 +109,12 @@ PLAYERS = {
 """Built-in players by family, the default first: `Constructor(game, seat, seed, **options)`."""
 
 BRIDGES = {
+    "py": Entry("bridges.python_player:ClassPlayer", "py:FILE:CLASS is a player of your own."),
+    "cmd": Entry("bridges.command_player:CommandPlayer", "cmd:COMMAND runs a bot in any language."),
+    "kaggle": Entry("bridges.python_player:KagglePlayer", "kaggle:FILE is a Kaggle agent."),
+    "rpscontest": Entry(
+        "bridges.python_player:ContestPlayer", "rpscontest:FILE is an rpscontest script."
+    ),
     "gtp": Entry("bridges.gtp_player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
     "roshambo": Entry(
         "bridges.roshambo:RoshamboBot", "roshambo:NAME is a RoShamBo competition bot."
@@ -137,6 +146,26 @@ def make_player(spec: str, game: GameSpec, seat: int = 0, seed: int | None = Non
         options[NESTED_KEY] = make_player(options[NESTED_KEY], game, 1 - seat, rival_seed)
     with _blaming(name):
         return cast("Player", constructor(game, seat, seed, **options))
+
+
+def make_entrant(
+    spec: str, game: Game, seat: int, seed: int, settings: Mapping[str, object]
+) -> Player:
+    """A player for the arena. An outside one gets those `settings` that it takes and are set."""
+    if not (prefix := bridge_of(spec)):
+        return make_player(spec, game, seat, seed)
+    constructor = BRIDGES[prefix].load()
+    taken = {key: settings[key] for key in _keywords(constructor) if settings.get(key) is not None}
+    return cast("Player", constructor(spec.partition(":")[2], game, seat, seed, **taken))
+
+
+def pettingzoo_env(
+    game: GameSpec, *, parallel: bool = False, render_mode: str | None = None
+) -> Any:
+    """A game as a PettingZoo `AECEnv`; or as a `ParallelEnv`, if both seats move at once."""
+    with needs_extra("pettingzoo"):
+        from outread.bridges.pettingzoo_envs import make_env
+    return make_env(make_game(game), parallel, render_mode)
 
 
 def resolve_player(spec: str | None, game: Game, *, hosted: bool = False) -> str:
@@ -185,6 +214,8 @@ def _built_in(
     if prefix := bridge_of(spec):
         raise SpecError(f"{prefix}: is an outside player; only {one_of(players)} can play here")
     name, given = parse_spec(spec)
+    if name == "default":
+        name = default_player(game)
     if name not in players:
         raise SpecError(not_one_of(name, f"a player of {game.name}", players))
     constructor = players[name].load()
@@ -199,6 +230,11 @@ def _victim(spec: str | None, game: Game, hosted: bool) -> str:
     if spec and not bridge_of(spec) and parse_spec(spec).name == "nemesis":
         raise SpecError("it cannot copy another nemesis")
     return resolve_player(spec, game, hosted=hosted)
+
+
+@cache
+def _keywords(constructor: Callable[..., Any]) -> list[str]:
+    return inspect.getfullargspec(constructor).kwonlyargs
 
 
 @contextmanager

@@ -1,33 +1,44 @@
 """The unit of work in the arena: two fresh players, who keep their seats for a series of games."""
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain
+from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
-from outread.arena.executors import in_order
-from outread.catalog import make_player
+from outread.arena.executors import JOBS_PER_WORKER, in_order
+from outread.arena.worker import HOSTS, local_spec
+from outread.bridges.bots import Prints
+from outread.catalog import make_entrant
 from outread.core.errors import SpecError
 from outread.core.files import write_text
-from outread.core.game import Game
+from outread.core.game import Game, Json, Record
 from outread.core.match import Match, play_match
-from outread.core.player import closing
+from outread.core.player import Player, closing
 from outread.core.seeds import derive_seed
 
-JOBS_PER_WORKER = 64
-MOST_SERIES_PER_JOB = 50
+JOB_SECONDS = 0.2
+"""Long enough to hide the cost of sending a job, and short enough to lose in a crash."""
+
+MOST_SERIES_PER_JOB = 500
 
 
 class GameResult(NamedTuple):
-    """One game from A's side. `points` is 1, 0.5 or 0, and `margin` is A's score less B's."""
+    """One game from A's side. `points` is 1, 0.5 or 0, and `margin` is A's score less B's.
+
+    `forfeit` is why the loser forfeited, if it did. Games with the same `digest` went the same way.
+    """
 
     number: int
     points: float
     margin: float
     forfeit: str | None
+    digest: str
+    transcript: Json | None = None
+    record: Record | None = None
 
 
 @dataclass(frozen=True)
@@ -40,50 +51,115 @@ class Pairing:
     seed: int
     series_length: int = 1
     records: Path | None = None
+    move_seconds: float | None = None
+    transcribe: bool = False
 
     def play_series(self, series: int) -> list[GameResult]:
         """Play the series with this number. A has seat 0 in the even ones."""
         seat = series % 2
         numbers = range(series * self.series_length, (series + 1) * self.series_length)
         with (
-            closing(make_player(self.a, self.game, seat, derive_seed(self.seed, "a", series))) as a,
-            closing(
-                make_player(self.b, self.game, 1 - seat, derive_seed(self.seed, "b", series))
-            ) as b,
+            self._enter(self.a, seat, derive_seed(self.seed, "a", series)) as a,
+            self._enter(self.b, 1 - seat, derive_seed(self.seed, "b", series)) as b,
         ):
-            players = [b, a] if seat else [a, b]
-            return [
-                self._result(
-                    number, seat, play_match(self.game, players, derive_seed(self.seed, number))
-                )
-                for number in numbers
-            ]
+            return [self._play(number, seat, [b, a] if seat else [a, b]) for number in numbers]
 
-    def _result(self, number: int, seat: int, match: Match) -> GameResult:
-        outcome = match.outcome
-        if self.records:
-            self._save(self.records, number, [self.b, self.a] if seat else [self.a, self.b], match)
-        points = 0.5 if outcome.winner is None else float(outcome.winner == seat)
-        margin = outcome.scores[seat] - outcome.scores[1 - seat]
-        return GameResult(number, points, margin, outcome.reason if outcome.forfeit else None)
+    def _enter(self, spec: str, seat: int, seed: int) -> AbstractContextManager[Player]:
+        settings = {"move_seconds": self.move_seconds, "hosts": HOSTS}
+        return closing(make_entrant(local_spec(spec), self.game, seat, seed, settings))
 
-    def _save(self, folder: Path, number: int, names: Sequence[str], match: Match) -> None:
+    def _play(self, number: int, seat: int, players: Sequence[Player]) -> GameResult:
+        seed = derive_seed(self.seed, number)
+        match = play_match(self.game, players, seed)
+        outcome, names = match.outcome, [self.b, self.a] if seat else [self.a, self.b]
+        course = "\n".join(["\t".join(turn.moves) for turn in match.turns])
+        return GameResult(
+            number,
+            points=0.5 if outcome.winner is None else float(outcome.winner == seat),
+            margin=outcome.scores[seat] - outcome.scores[1 - seat],
+            forfeit=outcome.reason.partition(": ")[2] if outcome.forfeit else None,
+            digest=blake2b(f"{seat}{outcome.scores}{course}".encode(), digest_size=8).hexdigest(),
+            transcript=_transcript(seed, names, players, match) if self.transcribe else None,
+            record=self._record(names, match) if self.records else None,
+        )
+
+    def _record(self, names: Sequence[str], match: Match) -> Record:
         record = self.game.record(match.turns, match.outcome, names)
         if record is None:
             raise SpecError(f"{self.game.name} has no record format; SGF is for Go")
-        write_text(folder / f"game-{number + 1:04}{record.suffix}", record.text)
+        return record
+
+
+def _transcript(seed: int, names: Sequence[str], players: Sequence[Player], match: Match) -> Json:
+    return {
+        "seed": seed,
+        "players": names,
+        "winner": match.outcome.winner,
+        "scores": match.outcome.scores,
+        "reason": match.outcome.reason,
+        "output": [each.take_output() if isinstance(each, Prints) else "" for each in players],
+        "moves": [turn.moves for turn in match.turns],
+    }
+
+
+class Stint(NamedTuple):
+    """Some of a pairing's series, by number."""
+
+    pairing: Pairing
+    series: range
 
 
 def play_many(
     pairing: Pairing, count: int, executor: Executor, workers: int
 ) -> Iterator[list[GameResult]]:
     """The results of `count` series, in order, the same whatever the number of workers."""
-    size = min(count // (workers * JOBS_PER_WORKER) + 1, MOST_SERIES_PER_JOB)
-    jobs = (range(first, min(first + size, count)) for first in range(0, count, size))
-    return chain.from_iterable(
-        in_order(executor, partial(_play_job, pairing), jobs, ahead=4 * workers)
-    )
+    return play_stints([Stint(pairing, range(count))], executor, workers)
 
 
-def _play_job(pairing: Pairing, job: range) -> list[list[GameResult]]:
-    return [pairing.play_series(series) for series in job]
+def play_stints(
+    stints: Iterable[Stint], executor: Executor, workers: int
+) -> Iterator[list[GameResult]]:
+    """The results of each series in order. Records are saved here, as workers may be far away."""
+    pace = _Pace()
+    for done in in_order(executor, _play_job, pace.jobs(stints), ahead=JOBS_PER_WORKER * workers):
+        pace.learn(done)
+        for results in done.results:
+            for result in results:
+                if done.records and result.record:
+                    name = f"game-{result.number + 1:04}{result.record.suffix}"
+                    write_text(done.records / name, result.record.text)
+            yield results
+
+
+class _Done(NamedTuple):
+    stint: int
+    results: list[list[GameResult]]
+    seconds: float
+    records: Path | None
+
+
+class _Pace:
+    """Cuts stints into jobs of about `JOB_SECONDS`, whether a game takes a minute or 50 µs."""
+
+    def __init__(self) -> None:
+        self.stint, self.size = 0, 1
+
+    def jobs(self, stints: Iterable[Stint]) -> Iterator[tuple[int, Stint]]:
+        for number, (pairing, left) in enumerate(stints):
+            self.stint, self.size = number, 1
+            while left:
+                job, left = left[: self.size], left[self.size :]
+                yield number, Stint(pairing, job)
+
+    def learn(self, done: _Done) -> None:
+        if done.stint == self.stint:
+            fitting = len(done.results) * JOB_SECONDS / max(done.seconds, 1e-6)
+            # A quick forfeit says little about the next game, so jobs grow by steps.
+            self.size = max(1, min(int(fitting), 2 * self.size, MOST_SERIES_PER_JOB))
+
+
+def _play_job(job: tuple[int, Stint]) -> _Done:
+    stint, (pairing, numbers) = job
+    began = time.perf_counter()
+    results = [pairing.play_series(series) for series in numbers]
+    return _Done(stint, results, time.perf_counter() - began, pairing.records)

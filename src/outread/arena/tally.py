@@ -3,24 +3,35 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 
 from outread.arena.series import GameResult
 from outread.core.game import Json
 from outread.core.intervals import Interval, RunningMean, share_interval
 
+MOST_CAUSES = 20
+OTHER_CAUSES = "other causes"
+
+REMEMBERED_GAMES = 2_000
+WORRYING_REPEATS = 0.25
+
 
 @dataclass
 class Tally:
+    """`forfeits` counts by who forfeited ("A" or "B") and why."""
+
     wins: int = 0
     draws: int = 0
     losses: int = 0
     margin: RunningMean = field(default_factory=RunningMean)
-    forfeits: Counter[str] = field(default_factory=Counter)
+    forfeits: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     @property
     def games(self) -> int:
         return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
 
     @property
     def win_interval(self) -> Interval:
@@ -33,8 +44,8 @@ class Tally:
             self.draws += result.points == 0.5
             self.losses += result.points == 0
             if result.forfeit:
-                self.forfeits[result.forfeit] += 1
-        self.margin.add(fmean(result.margin for result in series))
+                self._add_forfeit("B" if result.points else "A", result.forfeit)
+        self.margin.add(sum(result.margin for result in series) / len(series))
 
     def as_json(self) -> Json:
         return {
@@ -44,5 +55,38 @@ class Tally:
             "losses": self.losses,
             "mean_score": self.margin.mean,
             "interval": self.margin.interval(),
-            "forfeits": dict(self.forfeits),
+            "forfeits": {
+                f"{side} forfeits: {cause}": count
+                for (side, cause), count in self.forfeits.most_common()
+            },
         }
+
+    def _add_forfeit(self, side: str, cause: str) -> None:
+        known = (side, cause) in self.forfeits or len(self.forfeits) < MOST_CAUSES
+        self.forfeits[side, cause if known else OTHER_CAUSES] += 1
+
+
+@dataclass
+class Repeats:
+    """Counts the games that went move for move like one of the first distinct ones."""
+
+    games: int = 0
+    count: int = 0
+    seen: set[str] = field(default_factory=set)
+
+    def add(self, result: GameResult) -> None:
+        self.games += 1
+        if result.forfeit:
+            return  # Forfeits are shown for themselves.
+        if result.digest in self.seen:
+            self.count += 1
+        elif len(self.seen) < REMEMBERED_GAMES:
+            self.seen.add(result.digest)
+
+    def warning(self) -> str | None:
+        if self.count <= WORRYING_REPEATS * self.games:
+            return None
+        return (
+            f"{self.count:,} of the {self.games:,} games repeat an earlier one move for move, so "
+            "the result rests on few distinct games and says little about any others"
+        )

@@ -4,52 +4,89 @@ from typing import Annotated
 import typer
 
 from outread.arena.executors import open_executor
-from outread.arena.series import Pairing, play_many
+from outread.arena.logs import GameLog, entry
+from outread.arena.series import Pairing, Stint, play_stints
 from outread.arena.tally import Tally
 from outread.catalog import make_game
+from outread.cli.arena import MOST_GAMES, Cluster, Log, MoveSeconds, show_forfeits
 from outread.cli.arguments import AsJson, GameArgument, PlayerA, PlayerB, Seed, Workers
 from outread.cli.output import progress, show, show_json, show_table, with_interval
 from outread.core.errors import SpecError
+from outread.core.game import Json
+
+LONGEST_SERIES = 100_000
 
 
 def command(
     game: GameArgument,
     a: PlayerA,
     b: PlayerB,
-    games: Annotated[int, typer.Option(min=1, help="Games to play.")] = 100,
+    games: Annotated[int, typer.Option(min=1, max=MOST_GAMES, help="Games to play.")] = 100,
     series: Annotated[
-        int, typer.Option(min=1, help="Games that the players and seats are kept for.")
+        int,
+        typer.Option(
+            min=1, max=LONGEST_SERIES, help="Games that the players and seats are kept for."
+        ),
     ] = 1,
+    only: Annotated[
+        int | None,
+        typer.Option(
+            min=1, max=MOST_GAMES, metavar="N", help="Play game N alone, and show all of it."
+        ),
+    ] = None,
+    move_seconds: MoveSeconds = None,
     workers: Workers = 1,
+    cluster: Cluster = None,
     seed: Seed = 0,
     sgf: Annotated[Path | None, typer.Option(help="A folder to save Go games in.")] = None,
+    log: Log = None,
     as_json: AsJson = False,
 ) -> None:
     """Play A against B, with fresh players in swapped seats each game."""
-    if games % series:
+    if games % series and not only:
         raise SpecError(f"--games ({games}) must be a multiple of --series ({series})")
-    pairing = Pairing(make_game(game), a, b, seed, series, sgf)
+    pairing = Pairing(make_game(game), a, b, seed, series, sgf, move_seconds, bool(log or only))
+    first = (only - 1) // series if only else 0
+    stint = Stint(pairing, range(first, first + (1 if only else games // series)))
     total, places = Tally(), [Tally() for _ in range(series)]
-    with open_executor(workers) as executor, progress("Playing", games) as advance:
-        for results in play_many(pairing, games // series, executor, workers):
+    with (
+        open_executor(workers, cluster, players=(a, b)) as executor,
+        progress("Playing", series * len(stint.series)) as advance,
+    ):
+        for results in play_stints([stint], executor, workers):
             total.add(results)
             for place, result in zip(places, results, strict=True):
                 place.add([result])
+                if log:
+                    GameLog(log, game).add(pairing, result)
             advance(series)
-    if as_json:
+    if only:
+        (show_json if as_json else _show_game)(entry(game, pairing, results[(only - 1) % series]))
+    elif as_json:
         show_json(total.as_json() | {"seed": seed, "series": [place.as_json() for place in places]})
-        return
-    rows = {f"game {n} of a series": place for n, place in enumerate(places, 1) if series > 1}
-    show_table(
-        ["", "games", "wins", "draws", "losses", "mean score (95% interval)"],
-        [_row(label, tally) for label, tally in (rows | {"all": total}).items()],
-        title=f"{a} against {b}",
-    )
-    for cause, count in total.forfeits.most_common():
-        show(f"{count} × {cause}")
+    else:
+        rows = {f"game {n} of a series": place for n, place in enumerate(places, 1) if series > 1}
+        show_table(
+            ["", "games", "wins", "draws", "losses", "mean score (95% interval)"],
+            [_row(label, tally) for label, tally in (rows | {"all": total}).items()],
+            title=f"{a} against {b}",
+        )
+        show_forfeits(total, a, b)
 
 
 def _row(label: str, tally: Tally) -> list[object]:
     wins = f"{tally.wins} ({tally.wins / tally.games:.1%})"
     margin = with_interval(tally.margin.mean, tally.margin.interval(), "+.2f")
     return [label, tally.games, wins, tally.draws, tally.losses, margin]
+
+
+def _show_game(game: Json) -> None:
+    players, (first, second) = game["players"], game["scores"]
+    show(f"Game {game['number']}: {players[0]} in seat 0, {players[1]} in seat 1\n")
+    show(" ".join("/".join(moves) for moves in game["moves"]) or "No move was played.")
+    for player, output in zip(players, game["output"], strict=True):
+        if output:
+            show(f"\n{player} printed:")
+            print(output.rstrip())
+    result = "A draw" if game["winner"] is None else f"{players[game['winner']]} won"
+    show(f"\n{result}, at {first:g} to {second:g} ({game['reason']}).")

@@ -1,0 +1,132 @@
+"""A Dask cluster as an executor. Dask itself plays again whatever a lost worker was playing."""
+
+import logging
+import secrets
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import distributed
+
+import outread
+from outread.arena.bot_files import Parcel
+from outread.arena.worker import HOSTS, LOCAL_SPECS
+from outread.core.errors import OutreadError, quoted
+
+CONNECT_SECONDS = 10
+RECOUNT_SECONDS = 5
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_dask: Any = distributed  # Most of it has no type annotations.
+
+
+class Delivery(distributed.WorkerPlugin):
+    """Unpacks the players' files on every worker, those that join later included."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.name = f"outread-{secrets.token_hex(8)}"
+        self.parcel = parcel
+        self.release = outread.__version__
+
+    def setup(self, worker: Any) -> None:
+        self.folder = Path(worker.local_directory) / self.name
+        self.specs = self.parcel.unpack(self.folder)
+
+    def teardown(self, worker: Any) -> None:
+        HOSTS.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class Cluster(Executor):
+    def __init__(self, client: Any, delivery: str) -> None:
+        self._client, self._delivery = client, delivery
+        self._executor = client.get_executor(pure=False)
+        self._threads, self._counted = 0, -float("inf")
+
+    @property
+    def threads(self) -> int:
+        """How many jobs its workers can run at once. Workers may come and go."""
+        if time.monotonic() - self._counted > RECOUNT_SECONDS:
+            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        return self._threads
+
+    def submit(
+        self,
+        function: Callable[Arguments, Result],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Result]:
+        job = _Job(self._delivery, function, args, kwargs)
+        future: Future[Result] = self._executor.submit(job.run)
+        return future
+
+
+class _Job:
+    """A call in one piece, so that Dask does not search its arguments for keys of other tasks."""
+
+    def __init__(self, delivery: str, function: Callable[..., Any], args: Any, kwargs: Any) -> None:
+        self.delivery, self.function, self.args, self.kwargs = delivery, function, args, kwargs
+
+    def run(self) -> Any:
+        plugins = _dask.get_worker().plugins
+        if (delivery := plugins.get(self.delivery)) is None:
+            return None  # The run has ended.
+        if delivery.release != outread.__version__:
+            raise OutreadError(
+                f"a worker has Outread {outread.__version__}, and this is {delivery.release}; "
+                "install the same release on every machine"
+            )
+        LOCAL_SPECS.set(delivery.specs)
+        try:
+            return self.function(*self.args, **self.kwargs)
+        finally:
+            if self.delivery not in plugins:
+                HOSTS.close()
+
+
+@contextmanager
+def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
+    delivery = Delivery(Parcel.of(players))
+    # Each failure is told in one line from here, and not again in Dask's tracebacks.
+    for logger in ("distributed", "tornado.application"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
+    client = _connect(address)
+    try:
+        try:
+            client.register_plugin(delivery)
+        except (ImportError, OSError) as error:
+            raise OutreadError(
+                f"the cluster cannot take the run ({error}); "
+                "its scheduler and workers need Outread installed"
+            ) from None
+        cluster = Cluster(client, delivery.name)
+        if not cluster.threads:
+            print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
+        yield cluster
+    except _dask.KilledWorker:
+        raise OutreadError("the same games killed several of the cluster's workers") from None
+    except (CancelledError, _dask.comm.CommClosedError, _dask.client.ClosedClientError):
+        raise OutreadError(f"lost the connection to the scheduler at {address}") from None
+    finally:
+        with suppress(Exception):
+            if client.status == "running":
+                client.unregister_worker_plugin(delivery.name)
+        client.close(timeout=CONNECT_SECONDS)
+
+
+def _connect(address: str) -> Any:
+    problem = f"no Dask scheduler answers at {quoted(address)}; expected one at tcp://HOST:PORT"
+    if not address.strip():
+        raise OutreadError(problem)  # Given no address, Dask would start a cluster of its own.
+    try:
+        return _dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, TypeError, ValueError):
+        raise OutreadError(problem) from None

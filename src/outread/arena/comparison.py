@@ -1,0 +1,42 @@
+"""Games between two players, taken in pairs until they decide which is better."""
+
+from dataclasses import dataclass, field
+
+from outread.arena.evidence import Evidence, Verdict
+from outread.arena.series import GameResult
+from outread.arena.tally import Repeats, Tally
+from outread.core.game import Json
+
+
+@dataclass
+class Comparison:
+    tally: Tally = field(default_factory=Tally)
+    repeats: Repeats = field(default_factory=Repeats)
+    evidence: Evidence = field(default_factory=Evidence)
+    verdict: Verdict = "undecided"
+    _first_of_pair: float = 0
+
+    def add(self, result: GameResult) -> None:
+        self.tally.add([result])
+        self.repeats.add(result)
+        if result.number % 2 == 0:
+            self._first_of_pair = result.points
+        else:
+            self.evidence.add(self._first_of_pair, result.points)
+            self.verdict = self.evidence.verdict
+
+    @property
+    def share(self) -> float:
+        return self.tally.points / self.tally.games
+
+    def as_json(self) -> Json:
+        counts = self.tally.as_json()
+        del counts["interval"]  # It is for a number of games that was fixed in advance.
+        return {
+            "verdict": self.verdict,
+            **counts,
+            "share": self.share,
+            "share_interval": self.evidence.interval(),
+            "repeats": self.repeats.count,
+            "warnings": [warning] if (warning := self.repeats.warning()) else [],
+        }

@@ -1,0 +1,89 @@
+"""The processes that run Python bots. Starting one takes far longer than most games do."""
+
+import base64
+import json
+import os
+import pickle
+import sys
+import threading
+from typing import Any
+
+from outread.bridges import bots
+from outread.bridges.process import LineProcess
+from outread.core.errors import Forfeit, SpecError
+from outread.core.game import Game
+
+BOOT_SECONDS = 300.0
+"""For Outread's own start in the new process, which may have to compile a game's rules."""
+
+MOST_IDLE = 8
+
+
+class Host:
+    """One process, which loads one bot afresh as often as asked. `python_main` is its program."""
+
+    def __init__(self, bot: tuple[str, ...], game: Game) -> None:
+        self.key = key_of(bot, game)
+        self.process = LineProcess(
+            [sys.executable, "-P", "-m", "outread.bridges.python_main", *bot],
+            name=bots.NAME,
+            environment=os.environ | bots.ENVIRONMENT,
+        )
+        self.busy = False
+        try:
+            self.ask("boot", packed(game), seconds=BOOT_SECONDS)
+        except BaseException:
+            self.process.close()
+            raise
+
+    def ask(self, *request: object, seconds: float) -> Any:
+        self.busy = True
+        self.process.send(json.dumps(request), seconds)
+        try:
+            kind, value = json.loads(self.process.read_line())
+        except (TypeError, ValueError):
+            self.process.fail("wrote to a file descriptor that is not its own")
+        self.busy = False
+        if kind == "forfeit":
+            raise Forfeit(f"{bots.NAME} {value}")
+        if kind == "refuse":
+            raise SpecError(value)
+        return value
+
+
+class IdleHosts:
+    """Hosts between games. Each only ever serves one bot, so bots cannot affect each other."""
+
+    def __init__(self, most: int = MOST_IDLE) -> None:
+        self.most = most
+        self._hosts: list[Host] = []
+        self._lock = threading.Lock()
+
+    def take(self, bot: tuple[str, ...], game: Game) -> Host:
+        key = key_of(bot, game)
+        with self._lock:
+            for host in self._hosts:
+                if host.key == key:
+                    self._hosts.remove(host)
+                    return host
+        return Host(bot, game)
+
+    def keep(self, host: Host) -> None:
+        with self._lock:
+            self._hosts.append(host)
+            if len(self._hosts) > self.most:
+                self._hosts.pop(0).process.close()
+
+    def close(self) -> None:
+        with self._lock:
+            while self._hosts:
+                self._hosts.pop().process.close()
+
+
+def key_of(bot: tuple[str, ...], game: Game) -> tuple[object, ...]:
+    return *bot, game.spec
+
+
+def packed(value: object) -> str:
+    """Pickles only ever go to a host. What comes back is JSON."""
+    return base64.b64encode(pickle.dumps(value)).decode()

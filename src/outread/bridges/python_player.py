@@ -1,0 +1,143 @@
+"""Python bots as players: each runs in a host, and these classes stand in for it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import ClassVar
+
+from outread.bridges import bots
+from outread.bridges.python_hosts import Host, IdleHosts, packed
+from outread.core.errors import Forfeit, IllegalMove, SpecError, quoted
+from outread.core.files import read_bytes
+from outread.core.game import Game, State, Turn
+from outread.core.seeds import derive_seed
+
+LARGEST_SOURCE = 128 << 20  # Kaggle agents carry their weights in their source.
+
+
+class PythonPlayer:
+    """A bot from a file. After a forfeit, the next game loads it afresh.
+
+    Without `hosts`, its process ends when it is closed.
+    """
+
+    prefix: ClassVar[str]
+
+    def __init__(
+        self,
+        rest: str,
+        game: Game,
+        seat: int,
+        seed: int,
+        *,
+        move_seconds: float = bots.MOVE_SECONDS,
+        hosts: IdleHosts | None = None,
+    ) -> None:
+        file, *names = self.split(rest)
+        path = Path(file).expanduser()
+        if not path.is_file():
+            read_bytes(path, limit=LARGEST_SOURCE)  # Raises, with the cause.
+        self.bot = (self.prefix, str(path.absolute()), *names)
+        self.game, self.seat, self.seed, self.move_seconds = game, seat, seed, move_seconds
+        self._hosts = hosts or IdleHosts(most=0)
+        self._host: Host | None = None
+        self._printed = ""
+        self._failure: Forfeit | None = None
+        try:
+            self._load()
+        except Forfeit as failure:
+            self._failure = failure  # It loses the game when it first has to move.
+
+    @classmethod
+    def split(cls, rest: str) -> list[str]:
+        """What follows the prefix, as the file and then any names in it."""
+        if not rest.strip():
+            raise SpecError(f"{cls.prefix}: names no file; expected {cls.prefix}:FILE")
+        return [rest]
+
+    def choose(self, state: State) -> str:
+        if self.seat not in state.to_move:
+            raise IllegalMove("this seat has no move to choose from")
+        self._follow(state)
+        try:
+            return bots.legal_answer(state, self.seat, self._ask("choose"))
+        except Forfeit:
+            self.close()
+            raise
+
+    def observe(self, turn: Turn) -> None:
+        """Turns travel with the next request for a move, which halves the waiting on pipes."""
+        self._follow(turn.before)
+        self._untold.append(turn.moves)
+        self._state = turn.after
+        if not turn.after.to_move:
+            try:
+                self._ask("observe")
+            except Forfeit:
+                self.close()
+                raise
+
+    def take_output(self) -> str:
+        printed, self._printed = self._printed, ""
+        return printed + (self._host.process.take_stderr() if self._host else "")
+
+    def close(self) -> None:
+        host, self._host = self._host, None
+        if host is None:
+            return
+        reusable = False
+        try:
+            with suppress(Forfeit):
+                reusable = not host.busy and host.ask("close", seconds=self.move_seconds)
+            self._printed += host.process.take_stderr()
+        finally:
+            if reusable:
+                self._hosts.keep(host)
+            else:
+                host.process.close()
+
+    def _load(self) -> None:
+        self._untold: list[str | tuple[str, ...]] = []
+        self._state: State | None = None
+        self._host = self._hosts.take(self.bot, self.game)
+        seed, self.seed = self.seed % bots.BOT_SEEDS, derive_seed(self.seed, "again")
+        seconds = bots.start_seconds(self.move_seconds)
+        try:
+            self._host.ask("load", self.seat, seed, self.move_seconds, seconds=seconds)
+        except BaseException:
+            self.close()
+            raise
+
+    def _follow(self, state: State) -> None:
+        """Send the state itself only where the host cannot reach it by playing the moves."""
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+        if self._host is None:
+            self._load()
+        if state is not self._state:
+            self._untold.append(packed(state))
+            self._state = state
+
+    def _ask(self, request: str) -> str:
+        assert self._host is not None
+        steps, self._untold = self._untold, []
+        return str(self._host.ask(request, steps, seconds=self.move_seconds))
+
+
+class KagglePlayer(PythonPlayer):
+    prefix = "kaggle"
+
+
+class ContestPlayer(PythonPlayer):
+    prefix = "rpscontest"
+
+
+class ClassPlayer(PythonPlayer):
+    prefix = "py"
+
+    @classmethod
+    def split(cls, rest: str) -> list[str]:
+        file, _, name = rest.rpartition(":")
+        if not file or not name.isidentifier():
+            raise SpecError(f"py: cannot read {quoted(rest)}; expected py:FILE:CLASS")
+        return [file, name]

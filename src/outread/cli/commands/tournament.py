@@ -1,0 +1,138 @@
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from outread.arena.logs import GameLog
+from outread.arena.plan import Plan
+from outread.arena.runs import Venue, play_plan
+from outread.arena.standings import Standings
+from outread.arena.tables import cross_table
+from outread.catalog import make_game
+from outread.cli.arena import (
+    MOST_GAMES,
+    OUT,
+    Cluster,
+    Log,
+    MoveSeconds,
+    keeping,
+    show_forfeit,
+    warn,
+)
+from outread.cli.arguments import AsJson, GameArgument, Seed, Workers
+from outread.cli.output import note, progress, show_json, show_table, with_interval
+from outread.core.game import Json
+from outread.core.intervals import Interval
+
+WIDEST_CROSS_TABLE = 12
+COUNTS = ("wins", "draws", "losses")
+
+
+def command(
+    game: GameArgument,
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER...", help="The entrants.")],
+    games: Annotated[
+        int, typer.Option(min=1, max=MOST_GAMES, help="Games for each pairing.")
+    ] = 100,
+    out: Annotated[Path | None, OUT] = None,
+    field: Annotated[
+        str | None,
+        typer.Option(metavar="roshambo", help="Play the 43 RoShamBo bots instead of each other."),
+    ] = None,
+    move_seconds: MoveSeconds = None,
+    workers: Workers = 1,
+    cluster: Cluster = None,
+    seed: Seed = 0,
+    log: Log = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a round robin, or against a field of bots, and rate the players."""
+    plan = Plan(make_game(game), tuple(players), games, seed, move_seconds, field)
+    venue = Venue(workers, cluster, log and GameLog(log, game))
+    standings = Standings(plan)
+    with keeping(out, "tournament", plan) as ledger:
+        with (
+            closing(play_plan(plan, venue, ledger)) as played,
+            progress("Playing", plan.total) as advance,
+        ):
+            for slot, result in played:
+                standings.add(slot, result)
+                advance(1)
+        results = standings.as_json()
+        if out:
+            from outread.arena.report import PAGE_FILE, write_reports
+
+            write_reports(out, results)
+            note(f"The report is {out / PAGE_FILE}")
+    warn(results["warnings"])
+    if as_json:
+        show_json(results)
+        return
+    if field:
+        _show_field(results)
+    else:
+        _show_ratings(results)
+        _show_cross_table(results)
+    for row in results["players"]:
+        for cause, count in row["forfeits"].items():
+            show_forfeit(row["player"], cause, count)
+
+
+def _show_ratings(results: Json) -> None:
+    show_table(
+        ["", "player", "Elo (95% interval)", *COUNTS],
+        [
+            [rank, row["player"], _elo(row), *(row[key] for key in COUNTS)]
+            for rank, row in enumerate(results["players"], 1)
+        ],
+        title=f"Ratings from {results['games']:,} games",
+    )
+
+
+def _show_cross_table(results: Json) -> None:
+    players = results["players"]
+    if len(players) > WIDEST_CROSS_TABLE:
+        _show_pairings(results["pairings"])
+        return
+    show_table(
+        ["", "player", *(str(rank) for rank in range(1, len(players) + 1))],
+        [
+            [rank, row["player"], *(f"{cell.share:.0%}" if cell else "-" for cell in cells)]
+            for rank, (row, cells) in enumerate(zip(players, cross_table(results), strict=True), 1)
+        ],
+        title="The row's share of the points against the column",
+    )
+
+
+def _show_pairings(pairings: list[Json]) -> None:
+    show_table(
+        ["player", "rival", "mean score (95% interval)", *COUNTS],
+        [
+            [row["a"], row["b"], with_interval(row["mean_score"], row["interval"], "+.1f")]
+            + [row[key] for key in COUNTS]
+            for row in pairings
+        ],
+    )
+
+
+def _show_field(results: Json) -> None:
+    _show_pairings(sorted(results["pairings"], key=lambda row: (row["a"], -row["mean_score"])))
+    ratings = {row["player"]: _elo(row) for row in results["players"]}
+    show_table(
+        ["player", "return (95% interval)", "exploitability", "aggregate", "Elo (95% interval)"],
+        [
+            [
+                row["player"],
+                with_interval(row["return"], row["return_interval"], ".1f"),
+                f"{row['exploitability']:.1f}",
+                f"{row['aggregate']:.1f}",
+                ratings[row["player"]],
+            ]
+            for row in results["field"]
+        ],
+    )
+
+
+def _elo(row: Json) -> str:
+    return with_interval(row["rating"], Interval(*row["interval"]), "+.0f")
