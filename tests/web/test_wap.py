@@ -18,6 +18,7 @@ def test_a_phone_plays_a_match_and_a_rematch_by_links(server):
     while "Rematch" not in links:
         pressed = links["rock"]
         text, links = visit(server, pressed)
+    assert "It scores 1." in text
     assert "The machine wins" in text
     assert visit(server, pressed)[0] == text
     assert "Round 1," in visit(server, links["Rematch"])[0]

@@ -49,12 +49,10 @@ def start(host: Host, game: str, opponent: str, rematch_of: str) -> HostedMatch:
 
 
 def _round_result(match: HostedMatch) -> str:
-    leads = [0, 0] + [
-        step.scores[match.setup.seat] - step.scores[match.rival_seat] for step in match.steps[-2:]
-    ]
-    if leads[-1] == leads[-2]:
-        return "A tie."
-    return "You win the round." if leads[-1] > leads[-2] else "It wins the round."
+    *_, before, after = [(0, 0), (0, 0), *(step.scores for step in match.steps[-2:])]
+    scorers = {match.setup.seat: "You score", match.rival_seat: "It scores"}
+    gains = {who: after[seat] - before[seat] for seat, who in scorers.items()}
+    return " ".join(f"{who} {gain:,.6g}." for who, gain in gains.items() if gain) or "No score."
 
 
 def _verdict(match: HostedMatch) -> str | None:

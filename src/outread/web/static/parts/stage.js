@@ -8,8 +8,11 @@ export const opponentName = (match) => match.opponent.split(":")[0];
 /** The person's lead before the first round and after each one. */
 export const leads = ({ insight, seat }) => [0, ...insight.scores.map((s) => s[seat] - s[1 - seat])];
 
-/** `caption(match)` says where the match is. With a `goal`, each score has a track to it. */
-export function stage({ moves, caption, goal, announce }) {
+/**
+ * `caption(match)` says where the match is. With a `goal`, each score has a track to it.
+ * `verdict(match)` gives the last round's `{kind, text}`, where the change in the lead does not.
+ */
+export function stage({ moves, caption, goal, announce, verdict }) {
   const board = h("div", { class: "scoreboard" });
   const duel = h("div", { class: "duel" });
   const resting = moves.every(isDrawn) ? "rock" : "?";
@@ -24,7 +27,7 @@ export function stage({ moves, caption, goal, announce }) {
     );
     const last = match.rounds.at(-1);
     const [before, after] = leads(match).slice(-2);
-    const result = last ? outcomeOf(after - before) : { kind: "", text: "Your move" };
+    const result = last ? (verdict?.(match) ?? outcomeOf(after - before)) : { kind: "", text: "Your move" };
     duel.className = `duel ${result.kind} ${match.fresh ? "fresh" : ""}`;
     fill(
       duel,
