@@ -1,10 +1,13 @@
+from itertools import pairwise
+
 import pytest
 from sgfmill import sgf
 
+from outread.games.go.engine import Analysis
 from outread.games.go.sgf_reader import parse_record
 from outread.review.annotated import annotated_sgf
 from outread.review.page import review_page
-from outread.review.reviewer import Reviewer
+from outread.review.reviewer import Reviewer, without_flattery
 from tests.support import refusal, run, run_json
 
 QUICK = "rave:playouts=600"
@@ -51,6 +54,13 @@ def test_whites_blunder_is_seen_from_whites_side():
     (mistake,) = review.mistakes
     assert (mistake.played.colour, mistake.better) == ("White", "D4")
     assert mistake.chance < 0.2 < 0.8 < review.moves[-1].standing.black_wins
+
+
+def test_a_search_that_flatters_both_sides_gives_a_level_line_and_keeps_a_blunder():
+    chances = [0.6] * 15 + [0.9, 0.2] * 3
+    glances = {n: Analysis(chance, 0, 1, (), None) for n, chance in enumerate(chances)}
+    fair = [each.chance for each in without_flattery(glances, list(pairwise(glances))).values()]
+    assert fair == pytest.approx([0.5] * 15 + [6 / 7, 1 / 7] * 3, abs=0.01)
 
 
 def test_the_annotated_record_keeps_what_it_had_and_adds_the_better_line(review):

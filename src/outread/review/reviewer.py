@@ -5,9 +5,11 @@ and flatters the side to move. So the second look plays both the move and its al
 searches the two results alike.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
+from statistics import median
 
 from outread.catalog import bridge_of, default_player, make_player
 from outread.core.errors import IllegalMove
@@ -30,6 +32,8 @@ SUSPECTS_PER_MISTAKE = 2
 SMALLEST_MISTAKE = 0.03
 LONGEST_LINE = 8
 MOST_BROKEN_RULES = 5
+FEWEST_TO_CALIBRATE = 20
+TINY = 1e-3
 
 
 class Reviewer:
@@ -58,6 +62,7 @@ class Reviewer:
         for state in self._positions:
             glances[state] = self._engine.analyse(state)
             advance(1)
+        glances = without_flattery(glances, list(zip(*self._line[:2], strict=True)))
         moves, drops = [], {}
         for number, (before, after) in enumerate(zip(*self._line[:2], strict=True), 1):
             seat, move = after.moves[-1]
@@ -125,6 +130,22 @@ class Reviewer:
         extra = record.handicap if rules.startswith(("chinese", "goe")) else record.handicap - 1
         self._notes.append(f"Counting is by area, so White gets {extra} more for the handicap.")
         return record.komi + extra
+
+
+def without_flattery(
+    glances: dict[GoState, Analysis], moves: Sequence[tuple[GoState, GoState]]
+) -> dict[GoState, Analysis]:
+    """Take off the odds by which a typical move seems to hurt, which would saw the graph's line."""
+    if len(moves) < FEWEST_TO_CALIBRATE:
+        return glances
+    odds = {
+        state: (each.chance + TINY) / (1 - each.chance + TINY) for state, each in glances.items()
+    }
+    flattery = math.sqrt(median(odds[before] * odds[after] for before, after in moves))
+    return {
+        state: replace(each, chance=odds[state] / (odds[state] + flattery))
+        for state, each in glances.items()
+    }
 
 
 def _standing(state: GoState, analysis: Analysis) -> Standing:
