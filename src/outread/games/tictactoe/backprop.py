@@ -1,4 +1,4 @@
-"""The baseline of Rajani et al.: 9 inputs, 48 hidden neurons and 9 outputs, taught the best moves."""
+"""The baseline of Rajani et al.: 9 inputs, 48 hidden neurons and 9 outputs, taught best moves."""
 
 from functools import cache
 from pathlib import Path

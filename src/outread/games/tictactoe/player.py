@@ -80,6 +80,8 @@ class BoardPlayer(ABC):
         assert isinstance(state, TicTacToeState)
         if not state.to_move:
             raise IllegalMove("the match is over")
-        if self._latest is None or self._latest[0] != state.position:
-            self._latest = state.position, self.decide(state.position)
-        return self._latest
+        # Kept so that `reasons`, asked right after `choose`, does not search again.
+        latest = self._latest
+        if latest is None or latest[0] != state.position:
+            latest = self._latest = state.position, self.decide(state.position)
+        return latest

@@ -1,0 +1,1 @@
+"""Write the tic-tac-toe network as a circuit."""
