@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from outread.core.errors import BadFile
 from outread.core.files import MEGABYTE, encoding_of, file_errors, read_bytes, write_text
@@ -150,10 +150,14 @@ def summarise(results: Sequence[Result]) -> Json:
 @lru_cache(maxsize=4 * ROUNDS)
 def turn_of(throws: Throws, seat: int) -> Turn:
     """The last of these rounds, as a player in `seat` would observe it."""
-    state = turn_of(throws[:-1], seat).after if throws[:-1] else RoShamBoFuState()
-    assert isinstance(state, RoShamBoFuState)
     bad_hand, own, rival = throws[-1]
-    return state.with_bad_hand(bad_hand).turn(*((rival, own) if seat else (own, rival)))
+    state = state_after(throws[:-1], seat).with_bad_hand(bad_hand)
+    return state.turn(*((rival, own) if seat else (own, rival)))
+
+
+def state_after(throws: Throws, seat: int) -> RoShamBoFuState:
+    """The state after these rounds, with its own bad hand not yet dealt."""
+    return cast("RoShamBoFuState", turn_of(throws, seat).after) if throws else RoShamBoFuState()
 
 
 def _line(event: str, **values: object) -> str:

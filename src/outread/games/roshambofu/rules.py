@@ -13,6 +13,7 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.errors import IllegalMove
+from outread.core.explanation import Watcher
 from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, find_move, leader
 from outread.core.seeds import derive_seed
 
@@ -68,6 +69,11 @@ class RoShamBoFu(Game):
     def start(self, seed: int = 0) -> "RoShamBoFuState":
         draws = (derive_seed(seed, "bad hand", number) for number in range(ROUNDS))
         return RoShamBoFuState(_bad_hands=tuple(HANDS[draw % len(HANDS)] for draw in draws))
+
+    def watch(self, seat: int) -> Watcher:
+        from outread.games.roshambofu.watcher import HandWatcher  # It imports these rules.
+
+        return HandWatcher(seat)
 
 
 @dataclass(frozen=True, slots=True)

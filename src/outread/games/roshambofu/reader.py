@@ -1,0 +1,121 @@
+"""The default player: it plans for its chance of the match, as far as its bank allows.
+
+The bank is kept in the equilibrium's shares of the match. What a player gains on those, round by
+round, adds up to its result less a half, so the bank's bound on losses is a bound in matches.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from outread.core.arrays import Floats, Ints
+from outread.core.game import Json
+from outread.core.kernels import leaf_kernel
+from outread.games.roshambofu.outlook import Outlook
+from outread.games.roshambofu.player import RolePlayer
+from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
+from outread.games.roshambofu.standings import (
+    NEXT,
+    STANDINGS,
+    equilibrium,
+    number_of,
+    unsolved_shares,
+)
+from outread.prediction.bank import boldness, new_bank, settle
+
+BANK_UNIT = 0.25
+"""The share of a match that the bank counts as one win: about what one round swings."""
+DECISIVENESS = 300.0
+"""Hands that are nearly as good as the best get a share, so that no line of play is certain."""
+POINT_WORTH = 0.03
+"""Once no throw can change who wins, a point counts as this share of a match."""
+DECIDED = 1e-9
+SOURCES_SHOWN = 4
+
+
+class Plan(NamedTuple):
+    """All by its own role, but for `forecast`. `gains[own, rival]` is in the bank's units."""
+
+    forecast: Floats
+    chances: Floats
+    gains: Floats
+    boldness: float
+    odds: Floats
+
+
+class Reader(RolePlayer):
+    def __init__(self, game: RoShamBoFu, seat: int, seed: int) -> None:
+        super().__init__(game, seat, seed)
+        self.outlook = Outlook()
+        self.bank = new_bank()
+        self._plans: dict[tuple[int, int], Plan] = {}
+        self._plan(game.start())  # Compiles now, so that the first move is not late.
+
+    def odds(self, state: RoShamBoFuState) -> Floats:
+        return self._plan(state).odds
+
+    def forecast(self, state: RoShamBoFuState) -> Floats:
+        return self._plan(state).forecast
+
+    def learn(self, state: RoShamBoFuState, own: int, rival: int) -> None:
+        plan = self._plan(state)
+        settle(self.bank, float(plan.odds @ plan.gains[:, rival]))
+        self.outlook.learn(*self._situation(state), own, rival)
+        self._plans.clear()
+
+    def reasons(self, state: RoShamBoFuState) -> Json:
+        plan = self._plan(state)
+        sources = self.outlook.sources(number_of(state, self.seat))[:SOURCES_SHOWN]
+        expected, best = (state.hand_of(int(each.argmax())) for each in plan[:2])
+        if np.ptp(plan.chances) < DECIDED:
+            aim = "The match was decided, so it played for points."
+        else:
+            aim = f"Its best chance of the match was {best} ({plan.chances.max():.0%})"
+            aim += "." if plan.boldness > 0.5 else ", but it mostly played safe."
+        return {
+            "kind": "mixture",
+            "summary": f"It expected {expected} ({plan.forecast.max():.0%}), "
+            f"going mainly by {sources[0][0]}. {aim}",
+            "sources": [{"label": label, "weight": weight} for label, weight in sources],
+            "boldness": plan.boldness,
+            "chances": state.by_hand(plan.chances),
+        }
+
+    def _situation(self, state: RoShamBoFuState) -> tuple[int, int]:
+        return number_of(state, self.seat), HANDS.index(state.hand_of(BAD))
+
+    def _plan(self, state: RoShamBoFuState) -> Plan:
+        situation = self._situation(state)
+        if situation not in self._plans:
+            self._plans[situation] = self._make_plan(*situation)
+        return self._plans[situation]
+
+    def _make_plan(self, standing: int, bad: int) -> Plan:
+        forecast, safe, shares = self.outlook.now(standing, bad), equilibrium(), unsolved_shares()
+        _induce(shares, NEXT, *self.outlook.later(), NEXT[standing].min())
+        worths = chances = shares[NEXT[standing]] @ forecast
+        if chances.max() - chances.min() < DECIDED:
+            worths = POINT_WORTH * rewards(STANDINGS[standing].pot) @ forecast
+        reply = np.exp(DECISIVENESS * (worths - worths.max()))
+        reply /= reply.sum()
+        gains = (safe.shares[NEXT[standing]] - safe.shares[standing]) / BANK_UNIT
+        bold = boldness(self.bank, -float((reply @ gains).min()))
+        return Plan(forecast, chances, gains, bold, bold * reply + (1 - bold) * safe.odds[standing])
+
+
+@leaf_kernel
+def _induce(
+    shares: Floats, successors: Ints, by_standing: Floats, by_stand_in: Floats, first: int
+) -> None:
+    """Fill in the share of the match that best replies earn, back to the standing `first`."""
+    roles = by_standing.shape[1]
+    for standing in range(len(successors) - 1, first - 1, -1):
+        for stand_in in range(len(by_stand_in)):
+            best = 0.0
+            for own in range(roles):
+                chance = 0.0
+                for rival in range(roles):
+                    odds = by_standing[standing, rival] + by_stand_in[stand_in, rival]
+                    chance += odds * shares[successors[standing, own, rival]]
+                best = max(best, chance)
+            shares[standing] += best / len(by_stand_in)
