@@ -20,10 +20,10 @@ def learning_curve(seed: int, pretraining: int) -> tuple[Network, list[list[floa
     network, rows, seconds, played = new_network(seed), [], 0.0, 0
     td.pretrain(network, pretraining, seed)
     for games in PAPER:
-        start = time.perf_counter()
+        start = time.process_time()
         for number in range(played, games):
             td.learn_game(network, number, seed)
-        seconds, played = seconds + time.perf_counter() - start, games
+        seconds, played = seconds + time.process_time() - start, games
         rows.append(td.margins(network, TEST_GAMES, seed))
     return network, rows, seconds
 
@@ -60,7 +60,7 @@ def main() -> None:
             f"{games:5} {wins.mean():5.1f} ({wins.min():3} to {wins.max():3}) "
             f"{paper_wins:9} {score:12.0f} {paper_score:6}"
         )
-    print(f"longest training: {max(seconds for *_, seconds in runs):.1f} s", flush=True)
+    print(f"longest training: {max(seconds for *_, seconds in runs):.1f} s of one core", flush=True)
     if options.sparring:
         against_gnu_go(runs[0][0], options.sparring, options.gnugo_games, options.level)
 

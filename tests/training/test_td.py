@@ -51,11 +51,11 @@ def test_self_play_teaches_it_to_beat_random():
 
 
 def test_pretraining_brings_symmetric_positions_towards_even():
-    network, inputs = new_network(0), np.zeros(INPUTS)
-    inputs[:20], inputs[61:81] = 1, -1
-    before = abs(value(*network, inputs))
+    network, half = new_network(0), np.random.default_rng(0).integers(-1, 2, (50, 40))
+    inputs = np.hstack([half, np.zeros((50, 1)), -half[:, ::-1], np.tile([0, 0.5], (50, 1))])
+    before = value(*network, inputs).std()
     td.pretrain(network, 20_000, 0)
-    assert abs(value(*network, inputs)) < before / 2
+    assert value(*network, inputs).std() < before / 2
 
 
 def test_the_shipped_network_beats_random():

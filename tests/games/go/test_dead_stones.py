@@ -2,6 +2,7 @@ import pytest
 
 from outread.games.go.dead_stones import find_dead, find_seki
 from outread.games.go.points import name_of
+from outread.games.go.rules import Go
 from tests.games.go.diagrams import marked, position
 
 INVADERS = """
@@ -48,16 +49,31 @@ SEKI_WITH_EYES = """
     . . X O . . O . .
     . . X O . . . . .
 """
+UNFINISHED = """
+    . . . . .
+    . X . . .
+    . . . . .
+    . . . O .
+    . . . . .
+"""
 
 
-@pytest.mark.parametrize("diagram", [INVADERS, BULKY_FIVE, SEKI, SEKI_WITH_EYES])
+@pytest.mark.parametrize("diagram", [INVADERS, BULKY_FIVE, SEKI, SEKI_WITH_EYES, UNFINISHED])
 def test_the_small_letters_are_dead(diagram):
     assert set(map(name_of, find_dead(position(diagram).board))) == marked(diagram, "xo")
+
+
+def test_stray_stones_in_a_wide_territory_are_dead():
+    black, white = ([f"{column}{row}" for row in range(1, 20)] for column in "KL")
+    strays = {"black": ["Q4", "R16"], "white": ["A3", "D11", "G1", "H11", "D8", "B7"]}
+    state = Go(size=19).start().with_stones(black=black, white=white).with_stones(**strays)
+    assert set(map(name_of, find_dead(state.board))) == {*strays["black"], *strays["white"]}
 
 
 def test_seki_is_named():
     stones = set(map(name_of, find_seki(position(SEKI).board)))
     assert stones == {"B9", "C9", "D9", "F9", "A8", "B8", "C8", "D8", "E8", "F8"}
+    assert len(find_seki(position(SEKI_WITH_EYES).board)) == 9
     assert find_seki(position(INVADERS).board) == []
 
 

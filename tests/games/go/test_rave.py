@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import time
 
 import pytest
@@ -99,6 +101,21 @@ def test_a_clock_replaces_its_own_time():
     assert time.monotonic() - start < 60
 
 
+def test_nothing_is_compiled_on_a_moves_time():
+    script = """
+import gc, numba, outread
+from outread.games.go.dead_stones import find_seki
+players = [outread.make_player("rave:playouts=100", "go", seat, seat) for seat in (0, 1)]
+kernels = [each for each in gc.get_objects() if isinstance(each, numba.core.dispatcher.Dispatcher)]
+before = [len(kernel.signatures) for kernel in kernels]
+for dead in "capture", "remove":
+    match = outread.play_match(outread.make_game(f"go:size=5,komi=0,dead={dead}"), players, 0)
+    find_seki(match.turns[-1].after.board)
+assert not [kernel for kernel, count in zip(kernels, before) if len(kernel.signatures) > count]
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_it_captures_dead_stones_where_they_would_count():
     moves, over = moves_against_a_passer(position(FINISHED, komi=0.5))
     assert over.outcome.winner == BLACK
@@ -108,6 +125,13 @@ def test_it_captures_dead_stones_where_they_would_count():
 def test_it_leaves_dead_stones_where_they_are_removed():
     moves, over = moves_against_a_passer(position(FINISHED, komi=0.5, dead="remove"))
     assert (moves, over.outcome.scores) == (["pass"], (28, 21.5))
+
+
+def test_it_answers_a_pass_without_filling_a_wide_territory():
+    black = [f"{column}{row}" for column in "FG" for row in range(1, 14)]
+    white = [f"{column}{row}" for column in "HJ" for row in range(1, 14)]
+    state = Go(size=13, dead="remove").start().with_stones(black=black, white=[*white, "C4"])
+    assert engine().choose(state.with_mover(WHITE).play("pass")) == "pass"
 
 
 def test_it_fills_the_last_neutral_point_before_it_passes():

@@ -3,51 +3,73 @@
 The playouts have a fixed seed, so that one position always gets one verdict.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
+from scipy import ndimage
 
 from outread.core.arrays import Array, Floats, Ints
 from outread.core.kernels import leaf_kernel
 from outread.games.go import board as boards
-from outread.games.go.board import BLACK, BOARD, EMPTY, PASS, POINTS, SIDES, WHITE, Board
+from outread.games.go.board import BLACK, BOARD, EMPTY, PASS, POINTS, SIDES, WHITE, Board, grid
 from outread.games.go.playouts import Playout, final_owner, new_playout, play_heavy
 from outread.games.go.tactics import self_atari
 
 PLAYOUTS = 400
 SEED = 1
-DEAD_BELOW, SAFE_FROM = -0.25, 0.6
-"""A chain's ownership for its own side. One whose fate hangs on who moves first is near 0."""
-SHARED_BELOW = 0.3
+DEAD_BELOW, DOUBTFUL_BELOW, SAFE_FROM, CERTAIN_FROM = -0.45, -0.15, 0.5, 0.85
+"""A chain's hold: its ownership for its own side. If all hangs on who moves first, it is near 0."""
+WEAKER_BY = 0.05
+OUTNUMBERED = 2
+LARGEST_LONE_EYE = 2
 
 
 def find_dead(board: Board) -> list[int]:
-    """The points of the dead stones.
-
-    Playouts defend a wide territory badly. So stones that only sometimes live in them are dead too,
-    if they have no territory and their rival's safe stones wall them in.
-    """
+    """The points of the dead stones."""
     (stones,) = np.nonzero(board["head"])
     heads, signs = board["head"][stones], np.where(board["colour"][stones] == BLACK, 1, -1)
     totals = np.bincount(heads, weights=_ownership(board)[stones] * signs, minlength=POINTS)
-    hold = totals[heads] / board["stones"][heads]
-    dead, doubtful = hold < DEAD_BELOW, hold < SAFE_FROM
-    walled_in = owners_without(board, stones[doubtful].tolist())[stones] == -signs
-    cleared = _without(board, stones[dead].tolist())
-    territory = boards.area_owners(cleared) * (cleared["colour"] == EMPTY)
-    beside_territory = (territory[stones[:, None] + SIDES] == signs[:, None]).any(axis=1)
-    dead |= walled_in & ~np.isin(heads, heads[beside_territory])
-    return stones[dead].tolist()
+    hold = np.zeros(POINTS)
+    hold[stones] = totals[heads] / board["stones"][heads]
+    dead: list[int] = np.flatnonzero(hold < DEAD_BELOW).tolist()
+    return sorted([*dead, *_walled_in(_without(board, dead), hold)])
+
+
+def _walled_in(board: Board, hold: Floats) -> Iterator[int]:
+    """Stones that playouts defend against too badly to be sure of, judged room by room.
+
+    A room is a connected area without stones of the rival, whose stones around it are its wall.
+    """
+    points = grid(int(board["size"]))
+    colours, hold = board["colour"][points], hold[points]
+    territory = (colours == EMPTY) & (boards.area_owners(board)[points] != 0)
+    for foe in BLACK, WHITE:
+        rooms, _ = ndimage.label(colours != foe)
+        for label in np.unique(rooms[colours == BLACK + WHITE - foe]):
+            room = rooms == label
+            inside, wall = room & (colours != EMPTY), ndimage.binary_dilation(room) & ~room
+            if not wall.any():
+                continue
+            shore = ndimage.binary_dilation(room & ~inside)
+            ours, theirs = hold[inside].mean(), np.median(hold[wall])
+            trapped = ours < DOUBTFUL_BELOW and theirs > CERTAIN_FROM
+            stray = (
+                theirs > max(SAFE_FROM, ours + WEAKER_BY)
+                and (shore & wall).sum() > OUTNUMBERED * (shore & inside).sum()
+                and (territory & room & ndimage.binary_dilation(inside)).sum() <= LARGEST_LONE_EYE
+            )
+            if trapped or stray:
+                yield from points[inside].tolist()
 
 
 def find_seki(board: Board) -> list[int]:
     """The points of the stones that live by a liberty which neither side can fill."""
-    ownership, cleared = _ownership(board), _without(board, find_dead(board))
+    cleared = _without(board, find_dead(board))
     heads = {
         int(cleared["head"][point + side])
         for point in np.flatnonzero(cleared["colour"] == EMPTY).tolist()
-        if abs(ownership[point]) < SHARED_BELOW
-        and min(self_atari(cleared, point, colour) for colour in (BLACK, WHITE)) > 1
+        if min(self_atari(cleared, point, colour) for colour in (BLACK, WHITE)) > 1
         for side in SIDES
     }
     return np.flatnonzero(np.isin(cleared["head"], list(heads - {0}))).tolist()
@@ -67,9 +89,14 @@ def _without(board: Board, dead: Iterable[int]) -> Board:
 
 
 def _ownership(board: Board) -> Floats:
+    return _ownership_of(int(board["size"]), board["colour"].tobytes())
+
+
+@lru_cache(maxsize=16)
+def _ownership_of(size: int, colours: bytes) -> Floats:
     # A board keeps its lists in the order of play, which must not sway the verdict.
     pair = np.zeros(2, BOARD)
-    pair[0] = boards.board_with(int(board["size"]), board["colour"])
+    pair[0] = boards.board_with(size, np.frombuffer(colours, np.int8))
     totals = np.zeros(POINTS)
     _add_playouts(pair, new_playout(SEED), totals)
     return totals / PLAYOUTS

@@ -7,9 +7,10 @@ removed, it leaves them, and plays only where the border between the territories
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy import ndimage
 
 from outread.core.arrays import Bools, Floats
-from outread.games.go.board import BLACK, EMPTY, grid
+from outread.games.go.board import BLACK, grid
 from outread.games.go.dead_stones import find_dead, owners_without
 from outread.games.go.points import name_of
 from outread.games.go.rules import Go, GoState
@@ -22,7 +23,7 @@ LEANING = 0.35
 MOST_UNDECIDED = 0.2
 """The share of such points beyond which the game cannot be near its end."""
 FEWEST_STONES = 0.25
-"""The share of the board that is covered before anybody resigns."""
+"""The share of the board that is covered before a game can be lost or over."""
 
 
 def compile_kernels() -> None:
@@ -41,12 +42,23 @@ def can_claim_win(state: GoState) -> bool:
     if not state.passes:
         return False
     insists = [move for _, move in state.moves[-3::2]] == ["pass", "pass"]
-    return (state.game.dead == "capture" or insists) and _margin_after_passes(state) > 0
+    if state.game.dead == "capture" or insists or _is_closed(state):
+        return _margin_after_passes(state) > 0
+    return False
+
+
+def _is_closed(state: GoState) -> bool:
+    """Whether the game is past its opening, and no neutral point is left to fill."""
+    return not _is_opening(state) and not _playable(state, _counted(state).owners == 0)
+
+
+def _is_opening(state: GoState) -> bool:
+    return bool(np.count_nonzero(state.stones) < FEWEST_STONES * state.game.size**2)
 
 
 def is_lost(state: GoState, ownership: Floats) -> bool:
     """Whether the mover would lose even with every point that is not firmly its rival's."""
-    if np.count_nonzero(state.stones) < FEWEST_STONES * ownership.size:
+    if _is_opening(state):
         return False
     sign = _sign(state)
     theirs = np.count_nonzero(sign * ownership < -FIRM)
@@ -80,18 +92,16 @@ def _open_points(state: GoState, ownership: Floats) -> list[str]:
     owners = owners_without(board, dead)[points]
     is_open = owners * ownership < LEANING
     if state.game.dead == "capture":
-        is_open |= _beside(np.isin(points, dead) & (owners == sign))
-    is_open &= (state.stones == EMPTY) & np.isin(points, state.legal_points)
+        is_open |= ndimage.binary_dilation(np.isin(points, dead) & (owners == sign))
+    return _playable(state, is_open)
+
+
+def _playable(state: GoState, wanted: Bools) -> list[str]:
     return [
         name_of(point)
-        for point in points[is_open].tolist()
-        if not throws_stones_away(board, point, BLACK + state.seat)
+        for point in np.intersect1d(grid(state.game.size)[wanted], state.legal_points).tolist()
+        if not throws_stones_away(state.board, point, BLACK + state.seat)
     ]
-
-
-def _beside(marked: Bools) -> Bools:
-    padded = np.pad(marked, 1)
-    return padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
 
 
 def _count_stands(state: GoState, ownership: Floats) -> bool:
