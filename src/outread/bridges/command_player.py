@@ -2,15 +2,18 @@
 
 import json
 import os
+from collections import deque
 from contextlib import suppress
 
 from outread.bridges import bots
-from outread.bridges.process import KEPT_STDERR, LineProcess, split_command
+from outread.bridges.process import LineProcess, split_command
 from outread.core.errors import Forfeit, IllegalMove
 from outread.core.game import Game, Json, State, Turn
 
 PROTOCOL = 1
 QUIT_SECONDS = 1.0
+KEPT_LINES = 2_000
+LONGEST_KEPT_LINE = 500
 
 
 class CommandPlayer:
@@ -28,7 +31,7 @@ class CommandPlayer:
         self.game, self.seat, self.seed = game, seat, seed % bots.BOT_SEEDS
         self.words = [word.replace("{seed}", str(self.seed)) for word in split_command(command)]
         self.move_seconds = move_seconds
-        self._printed = ""
+        self._printed: deque[str] = deque(maxlen=KEPT_LINES)
         self._start()
 
     def choose(self, state: State) -> str:
@@ -55,7 +58,8 @@ class CommandPlayer:
             self._tell("end", winner=outcome.winner, scores=outcome.scores)
 
     def take_output(self) -> str:
-        printed, self._printed = self._printed, ""
+        printed = "".join(self._printed)
+        self._printed.clear()
         return printed + self._program.take_stderr()
 
     def close(self) -> None:
@@ -97,7 +101,7 @@ class CommandPlayer:
             word, _, move = line.lstrip("\ufeff ").partition(" ")
             if word == "move":
                 return move
-            self._printed = f"{self._printed}{line}\n"[-KEPT_STDERR:]
+            self._printed.append(f"{line[:LONGEST_KEPT_LINE]}\n")
 
 
 def _position(state: State) -> Json:

@@ -1,4 +1,4 @@
-"""Python 2's meanings, for code that `python2_syntax` compiled. It patches three library modules.
+"""Python 2's meanings, for code that `python2_syntax` compiled. It patches some library modules.
 
 Dictionaries keep Python 3's order, and a list comprehension does not leak its variable.
 """
@@ -6,6 +6,7 @@ Dictionaries keep Python 3's order, and a list comprehension does not leak its v
 import builtins
 import itertools
 import math
+import random
 import string
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -116,8 +117,14 @@ def _method(owner: Any, name: str) -> Any:
     return partial(function, owner) if isinstance(owner, kind) else getattr(owner, name)
 
 
+def _taking_whole_floats(draw: Function) -> Function:
+    return lambda *bounds: draw(*(int(bound) if bound % 1 == 0 else bound for bound in bounds))
+
+
 @cache
 def _patch_library() -> None:
+    for name in ("randint", "randrange"):
+        vars(random)[name] = _taking_whole_floats(vars(random)[name])
     vars(sys).update(maxint=sys.maxsize)
     vars(itertools).update(izip=zip, imap=map, ifilter=filter, izip_longest=itertools.zip_longest)
     vars(string).update(

@@ -1,0 +1,55 @@
+"""Small bots for tests, and a look at the processes that are left."""
+
+import os
+import textwrap
+import time
+from contextlib import suppress
+
+import psutil
+
+from outread import make_game
+from outread.arena.executors import open_executor
+from outread.arena.series import Pairing, play_many
+
+NOISY = """
+    import random
+    import numpy as np
+
+    def agent(observation):
+        return (random.randrange(3) + np.random.randint(3)) % 3
+"""
+
+
+def write(folder, source, name="bot.py"):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(source).lstrip("\n"))
+    return path
+
+
+def play(game, a, b, games=2, seed=0, **options):
+    """Each game's result, with its transcript."""
+    pairing = Pairing(make_game(game), a, b, seed, transcribe=True, **options)
+    with open_executor(1) as executor:
+        return [result for series in play_many(pairing, games, executor, 1) for result in series]
+
+
+def own_moves(result):
+    """A's moves in a simultaneous game between fresh players."""
+    return [moves[result.number % 2] for moves in result.transcript["moves"]]
+
+
+def processes_naming(text):
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if process.pid != os.getpid() and str(text) in " ".join(process.cmdline()):
+                found.append(process)
+    return found
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
