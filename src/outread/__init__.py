@@ -3,6 +3,7 @@
 Only the names in `__all__` are public.
 """
 
+from outread.analysis.api import analyze
 from outread.catalog import make_game, make_player
 from outread.core.errors import IllegalMove, OutreadError
 from outread.core.game import Game, Outcome, State, Turn
@@ -23,6 +24,7 @@ __all__ = [
     "Player",
     "State",
     "Turn",
+    "analyze",
     "make_game",
     "make_player",
     "play_match",

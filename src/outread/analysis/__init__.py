@@ -1,0 +1,1 @@
+"""Logs of people's play: reading them, finding habits, and replaying our players against them."""

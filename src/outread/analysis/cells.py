@@ -1,0 +1,134 @@
+"""What the text of one cell stands for: a name, a round's number, or a pair of moves."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from outread.core.errors import BadFile, SpecError, UnknownMove, not_one_of, one_of, quoted
+from outread.games.matrix.rules import RPS_MOVES, MatrixGame
+from outread.prediction.habits.situations import MISSED
+from outread.reports.spreadsheets import TEXT_MARK
+
+NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—", "\\n")
+"""What R, Python, databases and people write for a cell with nothing in it."""
+OTHER_NAMES = {"rock": ("stone", "✊"), "paper": ("✋",), "scissors": ("scissor", "✌")}
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
+_ROUND = re.compile(r"(?:round|trial|r|#)? ?(\d{1,3}(?:[, '’]\d{3})+|\d{1,15})\.?")
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
+
+
+def tidy(cell: str) -> str:
+    """Text with its spaces and accents in one form, and nothing invisible left in it."""
+    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    return "".join(filter(str.isprintable, text)).strip()
+
+
+def folded(cell: str) -> str:
+    """One spelling for every way to type or save a word or a whole number."""
+    text = tidy(cell).casefold().removeprefix(TEXT_MARK).replace("\N{VARIATION SELECTOR-16}", "")
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def natural(name: str) -> tuple[list[tuple[int, str]], str]:
+    """A key that sorts `p2` before `p10`."""
+    parts = re.split(r"([0-9]+)", name.casefold())
+    numbers = [part.lstrip("0") for part in parts]
+    return [(len(numbers[n]), numbers[n]) if n % 2 else (0, p) for n, p in enumerate(parts)], name
+
+
+def round_number(cell: str) -> int:
+    text = folded(cell)
+    if _DOTTED_THOUSANDS.fullmatch(text):
+        raise BadFile(f"round {quoted(cell)} can be read in two ways; write it with no full stop")
+    if number := _ROUND.fullmatch(text):
+        return int(re.sub(r"\D", "", number[1]))
+    raise BadFile(f"{quoted(cell)} is not a round's number; expected a whole number")
+
+
+class Play(NamedTuple):
+    """One person's round, with moves by number or `MISSED`."""
+
+    move: int
+    rival_move: int
+    seat: int
+
+
+class Vocabulary:
+    """The words for a game's moves. `codes` are the user's own, and come before any other."""
+
+    def __init__(self, game: MatrixGame, codes: Mapping[str, str], seat: int | None) -> None:
+        self.moves = (game.moves, game.column_moves)
+        self.symmetric = game.moves == game.column_moves and bool(
+            (game.side(0).payoffs == game.side(1).payoffs).all()
+        )
+        self._seat = seat
+        self._words = [_words(moves) for moves in self.moves]
+        self.moves_tell_seats = not {*map(folded, game.moves)} & {*map(folded, game.column_moves)}
+        self._codes = {folded(code): folded(name) for code, name in codes.items()}
+        for name in self._codes.values():
+            if all(name not in words for words in self._words):
+                names = dict.fromkeys(game.moves + game.column_moves)
+                raise SpecError(f"--moves: {not_one_of(name, 'a move', names)}")
+
+    def is_move(self, cell: str) -> bool:
+        word = self._word(cell)
+        return any(words.get(word, MISSED) != MISSED for words in self._words)
+
+    def play(self, move: str, rival_move: str, seat_cell: str) -> Play:
+        seat = self._seat_of(move, rival_move, folded(seat_cell))
+        own, rival = self._number(move, seat), self._number(rival_move, 1 - seat)
+        return Play(own, rival, seat)
+
+    def _word(self, cell: str) -> str:
+        word = folded(cell)
+        return self._codes.get(word, word)
+
+    def _seat_of(self, move: str, rival_move: str, cell: str) -> int:
+        if self.symmetric:
+            return 0
+        if cell:
+            if cell not in ("0", "1"):
+                raise BadFile(f"{quoted(cell)} is not a seat; expected 0 (rows) or 1 (columns)")
+            return int(cell)
+        if self._seat is None and self.moves_tell_seats:
+            rows, columns = self._words
+            own, rival = self._word(move), self._word(rival_move)
+            return int(own not in rows or rival not in columns)
+        return self._seat or 0
+
+    def _number(self, cell: str, seat: int) -> int:
+        word, moves = self._word(cell), self.moves[seat]
+        if word in self._words[seat]:
+            return self._words[seat][word]
+        if _NUMBER.fullmatch(word) and not self._codes:
+            example = ",".join(f"{number}={move}" for number, move in enumerate(moves))
+            raise NumberedMove(
+                f"{quoted(cell)} is a number, which could be any move; "
+                f"say which is which, as in --moves {example}"
+            )
+        if len(starts := [move for move in moves if folded(move)[0] == word]) > 1:
+            raise UnknownMove(f"{quoted(cell)} could be {one_of(starts)}; say which with --moves")
+        raise UnknownMove(not_one_of(tidy(cell), "a move", [*moves, *self._codes]))
+
+
+class NumberedMove(UnknownMove):
+    """A number in a column of moves, with nothing to say which move it is."""
+
+
+def is_empty(cell: str) -> bool:
+    return folded(cell) in NO_VALUE
+
+
+def _words(moves: Sequence[str]) -> dict[str, int]:
+    names = [folded(move) for move in moves]
+    initials = [name[:1] for name in names]
+    words = dict.fromkeys(NO_VALUE, MISSED)
+    for number, (name, initial) in enumerate(zip(names, initials, strict=True)):
+        if initial.isalpha() and initials.count(initial) == 1:
+            words[initial] = number
+        if set(RPS_MOVES) <= set(names):
+            words |= dict.fromkeys(OTHER_NAMES.get(name, ()), number)
+    return words | {name: number for number, name in enumerate(names)}

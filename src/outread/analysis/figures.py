@@ -1,0 +1,156 @@
+"""The plots of an analysis, drawn to fit a journal's page and to be read in grey as well."""
+
+import math
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from outread.analysis.groups import SHARES, Group
+from outread.analysis.people import Person, transition
+from outread.analysis.tables import label, names_of
+from outread.core.arrays import Floats
+from outread.core.files import FilePath
+from outread.core.seeds import generator
+from outread.reports.plots import PALETTE, figure, save_figure
+
+WIDTH = 6.4
+MARKERS = "osD^vPX"
+MOST_DOTS = 250
+"""People drawn in each group. More would hide each other, and swell the page."""
+MOST_HABITS = 12
+MOST_PANELS = 3
+MOST_LABELLED_MOVES = 7
+LONGEST_LABEL = 24
+INK, GREY = "#1d2026", PALETTE[-1]
+
+AXES = {
+    "shares": "Share of moves",
+    "stay": "Share of rounds with the same move again",
+    "habits": "Share of people",
+    "replay": "Score a round against a person, in replay",
+}
+
+
+def figures(people: Sequence[Person], groups: Sequence[Group]) -> Iterator[tuple[str, Figure]]:
+    """Each plot with its kind of measure. Save one before asking for the next: its style ends."""
+    shown = [_some([person for person in people if person.group == g.group]) for g in groups]
+    for kind in AXES:
+        names = names_of(kind, groups)[: MOST_HABITS if kind == "habits" else None]
+        if not names:
+            continue
+        row = 0.14 + (0.1 if kind == "habits" else 0.18) * len(groups)
+        legend = 0.25 * math.ceil(len(groups) / MOST_PANELS) * (len(groups) > 1)
+        with figure(WIDTH, 0.75 + legend + row * len(names)) as drawing:
+            _draw_means(drawing.subplots(), kind, names, groups, shown)
+            _add_legend(drawing, groups)
+            yield kind, drawing
+    if names_of("transitions", groups):
+        across = min(len(groups), MOST_PANELS)
+        down = math.ceil(len(groups) / across)
+        side = min(WIDTH / across, 1.9 + 0.3 * len(groups[0].moves))
+        with figure(min(WIDTH, across * side + 1), down * side * 0.9 + 0.2) as drawing:
+            _draw_transitions(drawing, groups, down, across)
+            yield "transitions", drawing
+
+
+def save_figures(people: Sequence[Person], groups: Sequence[Group], folder: FilePath) -> None:
+    for kind, drawing in figures(people, groups):
+        save_figure(drawing, Path(folder) / f"{kind}.pdf")
+
+
+def _some(people: Sequence[Person]) -> Sequence[Person]:
+    return people[:: math.ceil(len(people) / MOST_DOTS)]
+
+
+def _look(index: int) -> tuple[str, str]:
+    """A colour and a marker that no other group has together."""
+    lap, place = divmod(index, len(PALETTE))
+    return PALETTE[place], MARKERS[(place + lap) % len(MARKERS)]
+
+
+def _draw_means(
+    axes: Axes,
+    kind: str,
+    names: Sequence[str],
+    groups: Sequence[Group],
+    shown: Sequence[Sequence[Person]],
+) -> None:
+    band = 0.8 / len(groups)
+    for index, (group, people) in enumerate(zip(groups, shown, strict=True)):
+        colour, marker = _look(index)
+        measures = [person.measures().get(kind, {}) for person in people]
+        for row, name in enumerate(names):
+            if (estimate := group.measures.get(kind, {}).get(name)) is None:
+                continue
+            middle = row + (index - (len(groups) - 1) / 2) * band
+            values = [value for each in measures if (value := each.get(name)) is not None]
+            jitter = generator(0, "jitter", row).uniform(-0.33, 0.33, len(values)) * band
+            axes.plot(values, middle + jitter, ".", color=colour, alpha=0.3, mew=0, ms=6)
+            if estimate.interval:
+                axes.plot(estimate.interval, [middle] * 2, color=INK, lw=1.3, zorder=3)
+            axes.plot(estimate.mean, middle, marker, mfc=colour, mec=INK, mew=0.8, ms=5, zorder=4)
+    sizes = {len(group.moves) for group in groups}
+    if kind == "replay" or (kind != "habits" and len(sizes) == 1):
+        chance = 0 if kind == "replay" else 1 / sizes.pop()
+        axes.axvline(chance, color=GREY, linewidth=0.8, linestyle="--")
+    if kind in SHARES:
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.set_xlim(-0.015, max(axes.get_xlim()[1], 0.5))
+    axes.set_yticks(range(len(names)), [_short(label(kind, name)) for name in names])
+    axes.set(xlabel=AXES[kind], ylim=(len(names) - 0.5, -0.5))
+    axes.grid(visible=False, axis="y")
+
+
+def _add_legend(drawing: Figure, groups: Sequence[Group]) -> None:
+    if len(groups) > 1:
+        marks = [
+            Line2D([], [], marker=marker, mfc=colour, mec=INK, mew=0.8, linestyle="")
+            for colour, marker in map(_look, range(len(groups)))
+        ]
+        names = [f"{_short(group.group)} (n = {group.people:,})" for group in groups]
+        drawing.legend(marks, names, loc="outside upper center", ncols=MOST_PANELS)
+
+
+def _draw_transitions(drawing: Figure, groups: Sequence[Group], down: int, across: int) -> None:
+    grids = [_grid(group) for group in groups]
+    top = max(np.nanmax(grid, initial=0.5) for grid in grids)
+    panels = []
+    for index, (group, grid) in enumerate(zip(groups, grids, strict=True)):
+        axes = drawing.add_subplot(down, across, index + 1)
+        cells = axes.pcolormesh(grid, cmap="Blues", vmin=0, vmax=top, edgecolors="white")
+        moves, middles = [_short(move) for move in group.moves], np.arange(len(grid)) + 0.5
+        crowded = len(moves) * across > 2 * MOST_PANELS
+        axes.set_xticks(middles, moves, rotation=90 * crowded)
+        axes.set_yticks(middles, moves)
+        axes.set(xlabel="Next move", ylabel="Last move" * (index % across == 0), aspect=1)
+        axes.set_title(_short(group.group) * (len(groups) > 1), fontsize="medium")
+        axes.invert_yaxis()
+        axes.grid(visible=False)
+        axes.spines[:].set_visible(False)
+        axes.tick_params(length=0)
+        for (row, column), share in np.ndenumerate(grid):
+            if len(moves) * across <= MOST_LABELLED_MOVES + across and not np.isnan(share):
+                ink = "white" if share > 0.6 * top else INK
+                place = (middles[column], middles[row])
+                axes.text(*place, f"{share:.0%}", ha="center", va="center", color=ink, size=9)
+        panels.append(axes)
+    drawing.colorbar(cells, ax=panels, format=PercentFormatter(1, decimals=0), shrink=0.8)
+
+
+def _grid(group: Group) -> Floats:
+    means = {name: estimate.mean for name, estimate in group.measures["transitions"].items()}
+    return np.array(
+        [
+            [means.get(transition(last, move), np.nan) for move in group.moves]
+            for last in group.moves
+        ]
+    )
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"

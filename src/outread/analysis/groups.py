@@ -1,0 +1,179 @@
+"""Means over people, and differences between groups. A person counts once, however long they played.
+
+Rounds of one person are not independent of each other, so they are never the unit of an interval.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import TypeAlias
+
+import numpy as np
+from scipy.special import stdtrit
+
+from outread.analysis.cells import natural
+from outread.analysis.people import ANY, Person
+from outread.core.arrays import Floats
+from outread.core.intervals import Interval, RunningMean, share_interval
+
+SHARES = ("shares", "transitions", "stay", "shift", "habits")
+"""The kinds of measure that lie between 0 and 1."""
+EVERY_PAIR_UP_TO = 4
+"""More groups than this are each compared with the first alone."""
+
+Values: TypeAlias = dict[str, dict[str, dict[str, float]]]
+"""Values by kind, by name and by person."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over `people`, with its 95% interval if they are enough for one."""
+
+    mean: float
+    interval: Interval | None
+    people: int
+
+
+Estimates: TypeAlias = dict[str, dict[str, Estimate]]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The totals of a group's people, and their means as `measures[kind][name]`."""
+
+    group: str
+    people: int
+    rounds: int
+    missed: int
+    moves: dict[str, int]
+    transitions: dict[str, dict[str, int]]
+    after: dict[str, dict[str, int]]
+    measures: Estimates
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The means of `group` less those of `baseline`. `in_both` people belong to each of them."""
+
+    group: str
+    baseline: str
+    in_both: int
+    measures: Estimates
+
+
+def summarise(people: Sequence[Person]) -> tuple[tuple[Group, ...], tuple[Comparison, ...]]:
+    members: dict[str, list[Person]] = {}
+    for person in people:
+        members.setdefault(person.group, []).append(person)
+    names = sorted(members, key=natural)
+    found = Counter(name for person in people for name in {habit.name for habit in person.habits})
+    habits = sorted(found, key=lambda name: (-found[name], name))
+    values = {name: _values(members[name], habits) for name in names}
+    few = len(names) <= EVERY_PAIR_UP_TO
+    pairs = [pair for pair in combinations(names, 2) if few or pair[0] == names[0]]
+    return (
+        tuple(_group(name, members[name], values[name]) for name in names),
+        tuple(
+            Comparison(
+                name,
+                baseline,
+                len({p.player for p in members[name]} & {p.player for p in members[baseline]}),
+                _differences(values[name], values[baseline]),
+            )
+            for baseline, name in pairs
+        ),
+    )
+
+
+def difference(first: Mapping[str, float], second: Mapping[str, float]) -> Estimate:
+    """The first mean less the second, where a person may be in either sample or in both.
+
+    This is the partially overlapping samples t-test of Derrick, Russ, Toher and White (2017). With
+    nobody in both it is Welch's test, and with everybody in both it is the paired one.
+    """
+    one, two = np.array([*first.values()]), np.array([*second.values()])
+    shared = [name for name in first if name in second]
+    mean, people = float(one.mean() - two.mean()), len(one) + len(two) - len(shared)
+    if min(len(one), len(two)) < 2:
+        return Estimate(mean, None, people)
+    errors = np.array([one.var(ddof=1) / len(one), two.var(ddof=1) / len(two)])
+    link = _correlation(np.array([(first[name], second[name]) for name in shared]))
+    overlap = len(shared) / math.sqrt(len(one) * len(two))
+    variance = errors.sum() - 2 * link * overlap * math.sqrt(errors.prod())
+    if variance <= 1e-12 * errors.sum():
+        return Estimate(mean, None, people)
+    welch = errors.sum() ** 2 / (errors**2 / (len(one) - 1, len(two) - 1)).sum()
+    unpaired = (people - len(shared)) / (len(one) + len(two))
+    freedom = len(shared) - 1 + (welch - len(shared) + 1) * unpaired
+    spread = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
+    return Estimate(mean, Interval(mean - spread, mean + spread), people)
+
+
+def _correlation(pairs: Floats) -> float:
+    """Two points always lie on a line, so it takes three to say anything."""
+    if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
+        return 0.0
+    return float(np.corrcoef(pairs.T)[0, 1])
+
+
+def _values(people: Sequence[Person], habits: Sequence[str]) -> Values:
+    values: Values = {}
+    for person in people:
+        measures = person.measures()
+        found = {habit.name for habit in person.habits}
+        if person.missed < person.rounds:
+            measures["habits"] = {ANY: float(bool(found))}
+            measures["habits"] |= {name: float(name in found) for name in habits}
+        for kind, named in measures.items():
+            for name, value in named.items():
+                by_person = values.setdefault(kind, {}).setdefault(name, {})
+                if value is not None:
+                    by_person[person.player] = value
+    return values
+
+
+def _group(name: str, people: Sequence[Person], values: Values) -> Group:
+    first = people[0]
+    return Group(
+        group=name,
+        people=len(people),
+        rounds=sum(person.rounds for person in people),
+        missed=sum(person.missed for person in people),
+        moves=_total([person.moves for person in people]),
+        transitions={m: _total([p.transitions[m] for p in people]) for m in first.transitions},
+        after={result: _total([p.after[result] for p in people]) for result in first.after},
+        measures={
+            kind: {key: _mean(kind, [*each.values()]) for key, each in named.items() if each}
+            for kind, named in values.items()
+        },
+    )
+
+
+def _total(counts: Sequence[Mapping[str, int]]) -> dict[str, int]:
+    return {name: sum(each[name] for each in counts) for name in counts[0]}
+
+
+def _mean(kind: str, values: Sequence[float]) -> Estimate:
+    mean = math.fsum(values) / len(values)
+    if kind == "habits":
+        return Estimate(mean, share_interval(sum(values), len(values)), len(values))
+    running = RunningMean()
+    for value in values:
+        running.add(value)
+    interval = running.interval()
+    if interval and kind in SHARES:
+        interval = Interval(max(interval.low, 0.0), min(interval.high, 1.0))
+    return Estimate(mean, interval, len(values))
+
+
+def _differences(first: Values, second: Values) -> Estimates:
+    return {
+        kind: {
+            name: difference(values, second[kind][name])
+            for name, values in named.items()
+            if values and second.get(kind, {}).get(name)
+        }
+        for kind, named in first.items()
+    }

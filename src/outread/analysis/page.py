@@ -1,0 +1,31 @@
+"""An analysis as one HTML page."""
+
+import warnings
+from typing import TYPE_CHECKING
+
+from outread.analysis import tables
+from outread.analysis.figures import MOST_DOTS, figures
+from outread.reports.pages import render_page
+from outread.reports.plots import inline_svg
+
+if TYPE_CHECKING:
+    from outread.analysis.result import Analysis
+
+
+def report_page(analysis: "Analysis") -> str:
+    with warnings.catch_warnings():
+        # The browser draws the text, and has the letters that Matplotlib's font lacks.
+        warnings.filterwarnings("ignore", "Glyph")
+        drawn = figures(analysis.players, analysis.groups)
+        plots = {kind: inline_svg(drawing) for kind, drawing in drawn}
+    return render_page(
+        "analysis.html",
+        title=f"Habits at {analysis.game}",
+        analysis=analysis,
+        headline=tables.headline(analysis),
+        sizes=tables.sizes_table(analysis),
+        tables={kind: tables.measure_tables(analysis, kind) for kind in tables.TITLES},
+        people=tables.people_table(analysis, sentences=True),
+        plots=plots,
+        sampled=any(group.people > MOST_DOTS for group in analysis.groups),
+    )

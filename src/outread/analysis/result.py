@@ -1,0 +1,92 @@
+"""The result of an analysis, and the forms that it can be written in."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from outread.analysis import tables
+from outread.analysis.groups import Comparison, Group
+from outread.analysis.people import Person
+from outread.core.files import FilePath, write_text
+from outread.core.game import Json
+from outread.reports.spreadsheets import write_csv
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """What a log shows. `str` of it is the tables that the command prints.
+
+    `players` has an entry for each person in each group. Without `by` there is one group, `all`.
+    `left_out` counts the rows of other games, and `notes` say what the reader had to decide.
+    """
+
+    game: str
+    by: str | None
+    players: tuple[Person, ...]
+    groups: tuple[Group, ...]
+    comparisons: tuple[Comparison, ...]
+    left_out: dict[str, int]
+    notes: tuple[str, ...]
+
+    @property
+    def people(self) -> int:
+        return len({person.player for person in self.players})
+
+    @property
+    def rounds(self) -> int:
+        return sum(group.rounds for group in self.groups)
+
+    @property
+    def missed(self) -> int:
+        return sum(group.missed for group in self.groups)
+
+    def as_json(self) -> Json:
+        """Everything but the notes, so that it does not depend on how the log was saved."""
+        return {
+            "format": FORMAT,
+            "game": self.game,
+            "by": self.by,
+            "people": self.people,
+            "rounds": self.rounds,
+            "missed": self.missed,
+            "left_out": dict(self.left_out),
+            "groups": [_plain(group) for group in self.groups],
+            "comparisons": [_plain(comparison) for comparison in self.comparisons],
+            "players": [_plain(person) for person in self.players],
+        }
+
+    def write_json(self, path: FilePath) -> None:
+        write_text(path, json.dumps(self.as_json(), indent=2) + "\n")
+
+    def write_csv(self, path: FilePath) -> None:
+        """A row for each person in each group."""
+        write_csv(path, *tables.people_sheet(self.players))
+
+    def write_group_csv(self, path: FilePath) -> None:
+        """A row for each measure of each group and of each comparison."""
+        write_csv(path, *tables.group_sheet(self.groups, self.comparisons))
+
+    def write_html(self, path: FilePath) -> None:
+        """One page, with its plots inside it."""
+        from outread.analysis.page import report_page
+
+        write_text(path, report_page(self))
+
+    def write_plots(self, folder: FilePath) -> None:
+        """The page's plots, as a PDF file each."""
+        from outread.analysis.figures import save_figures
+
+        save_figures(self.players, self.groups, folder)
+
+    def __repr__(self) -> str:
+        return f"<Analysis: {tables.headline(self)}>"
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, tables.report(self)))
+
+
+def _plain(part: Person | Group | Comparison) -> Json:
+    """With lists for tuples, just as it would be read back."""
+    plain: Json = json.loads(json.dumps(part, default=asdict))
+    return plain

@@ -1,0 +1,184 @@
+"""An analysis in rows and columns: in words for a screen or a page, and in numbers for CSV."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from outread.analysis.groups import SHARES, Comparison, Estimate, Group
+from outread.analysis.people import ANY, RESULTS, Person
+
+if TYPE_CHECKING:
+    from outread.analysis.result import Analysis
+
+MOST_PEOPLE = 500
+"""Rows in a table for reading. CSV and JSON have everybody."""
+MOST_COLUMNS = 4
+"""Groups that are set side by side. More go below each other."""
+NOTHING = "-"
+
+TITLES = {
+    "shares": "Move shares",
+    "transitions": "Transitions: the share of each next move",
+    "stay": "Staying with the same move",
+    "shift": "Shifting to another move",
+    "habits": "People with a habit",
+    "score": "Their own score a round",
+    "replay": "What our players would have earned a round, in replay",
+}
+
+
+class Table(NamedTuple):
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+
+    def __str__(self) -> str:
+        lines = [self.headings, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
+        return "\n".join([self.title, *text])
+
+
+def headline(analysis: "Analysis") -> str:
+    people = "1 person" if analysis.people == 1 else f"{analysis.people:,} people"
+    rounds = "1 round" if analysis.rounds == 1 else f"{analysis.rounds:,} rounds"
+    return f"{people}, {rounds} of {analysis.game}, {analysis.missed:,} missed"
+
+
+def label(kind: str, name: str) -> str:
+    if kind in ("stay", "shift"):
+        return "after any round" if name == ANY else f"after a {name}"
+    if kind == "transitions":
+        return name.replace(">", ", then ")
+    return {("habits", ANY): "any habit", ("score", "own"): "score"}.get((kind, name), name)
+
+
+def names_of(kind: str, groups: Sequence[Group]) -> list[str]:
+    """The measures of one kind that any group has."""
+    return [*dict.fromkeys(name for group in groups for name in group.measures.get(kind, {}))]
+
+
+def report(analysis: "Analysis") -> list[Table]:
+    """Every table. On a screen the last stay in view, so the long one comes first."""
+    parts = [measure_tables(analysis, kind) for kind in TITLES]
+    tables = [table for part in parts for table in part]
+    return [people_table(analysis, sentences=False), sizes_table(analysis), *tables]
+
+
+def sizes_table(analysis: "Analysis") -> Table:
+    return Table(
+        f"{headline(analysis)}. Means are over people, with 95% intervals.",
+        [analysis.by or "group", "people", "rounds", "missed"],
+        [[g.group, f"{g.people:,}", f"{g.rounds:,}", f"{g.missed:,}"] for g in analysis.groups],
+    )
+
+
+def measure_tables(analysis: "Analysis", kind: str) -> list[Table]:
+    """The groups' means of one kind, and the differences between them."""
+    names = names_of(kind, analysis.groups)
+    means = {
+        group.group: [_estimate(kind, group.measures.get(kind, {}).get(name)) for name in names]
+        for group in analysis.groups
+    }
+    differences = {
+        f"{each.group} less {each.baseline}": [
+            _estimate(kind, each.measures.get(kind, {}).get(name), signed=True) for name in names
+        ]
+        for each in analysis.comparisons
+    }
+    labels = [label(kind, name) for name in names]
+    if len(means) + len(differences) <= MOST_COLUMNS:
+        parts = {TITLES[kind]: means | differences}
+    else:
+        parts = {TITLES[kind]: means, f"{TITLES[kind]}: differences": differences}
+    return [_side_by_side(title, labels, columns) for title, columns in parts.items() if names]
+
+
+def _side_by_side(title: str, labels: list[str], columns: dict[str, list[str]]) -> Table:
+    if len(columns) <= MOST_COLUMNS:
+        rows = zip(labels, *columns.values(), strict=True)
+        return Table(title, ["", *columns], [list(row) for row in rows])
+    stacked = [
+        [text, group, cells[row]]
+        for row, text in enumerate(labels)
+        for group, cells in columns.items()
+    ]
+    return Table(title, ["", "group", "mean"], stacked)
+
+
+def people_table(analysis: "Analysis", *, sentences: bool) -> Table:
+    """The people against whom our first player earns the most come first."""
+    groups, people = analysis.groups, analysis.players
+    best = names_of("replay", groups)[:1]
+    moves = names_of("shares", groups)
+    stays = [name for name in names_of("stay", groups) if name in RESULTS] or [ANY]
+    columns = [("shares", move) for move in moves] + [("stay", name) for name in stays]
+    columns += [("replay", spec) for spec in best]
+    ranked = sorted(
+        people, key=lambda p: [-(p.replay[spec] or 0) for spec in best] or [-len(p.habits)]
+    )
+    grouped = len(groups) > 1
+    rows = []
+    for person in ranked[:MOST_PEOPLE]:
+        measures = person.measures()
+        habits = [habit.sentence if sentences else habit.name for habit in person.habits]
+        rows.append(
+            [person.player, *[person.group] * grouped, f"{person.rounds:,}", f"{person.missed:,}"]
+            + [_value(kind, measures[kind].get(name), digits=0) for kind, name in columns]
+            + [("\n" if sentences else ", ").join(dict.fromkeys(habits))]
+        )
+    title = "Each person, the most predictable first"
+    if len(people) > MOST_PEOPLE:
+        title += f" ({MOST_PEOPLE} of {len(people):,}; CSV and JSON have all)"
+    headings = ["player", *["group"] * grouped, "rounds", "missed", *moves]
+    headings += ["stay" if name == ANY else f"{name} stay" for name in stays]
+    return Table(title, [*headings, *(f"{spec} earns" for spec in best), "habits"], rows)
+
+
+def _value(kind: str, value: float | None, *, digits: int = 1, signed: bool = False) -> str:
+    if value is None:
+        return NOTHING
+    if kind in SHARES:
+        return f"{value:{'+' * signed}z.{digits}%}"
+    return f"{value:+z.{digits + 2}f}"
+
+
+def _estimate(kind: str, estimate: Estimate | None, *, signed: bool = False) -> str:
+    if estimate is None:
+        return NOTHING
+    mean, *ends = (
+        _value(kind, value, signed=signed) for value in (estimate.mean, *(estimate.interval or ()))
+    )
+    return f"{mean} ({' to '.join(ends)})" if ends else mean
+
+
+def people_sheet(people: Sequence[Person]) -> tuple[list[str], Iterator[list[object]]]:
+    by_seat = {person.seat: person for person in people}
+    headings = [*dict.fromkeys(key for person in by_seat.values() for key in _flat(person))]
+    return headings, ([*map(row.get, headings)] for row in map(_flat, people))
+
+
+def _flat(person: Person) -> dict[str, object]:
+    row: dict[str, object] = {
+        key: getattr(person, key)
+        for key in ("player", "group", "seat", "games", "rounds", "missed")
+    }
+    row |= {f"moves_{move}": count for move, count in person.moves.items()}
+    row |= {f"after_{result}": sum(counts.values()) for result, counts in person.after.items()}
+    for kind, values in person.measures().items():
+        row |= {f"{kind}_{name}".replace(">", "_to_"): value for name, value in values.items()}
+    row["habits"] = " ".join(habit.name for habit in person.habits)
+    row["explanation"] = " ".join(habit.sentence for habit in person.habits)
+    return row
+
+
+def group_sheet(
+    groups: Sequence[Group], comparisons: Sequence[Comparison]
+) -> tuple[list[str], Iterator[list[object]]]:
+    parts = [(group.group, "", group.measures) for group in groups]
+    parts += [(each.group, each.baseline, each.measures) for each in comparisons]
+    return ["group", "baseline", "kind", "measure", "mean", "low", "high", "people"], (
+        [group, baseline, kind, name, each.mean, *(each.interval or (None, None)), each.people]
+        for group, baseline, measures in parts
+        for kind, named in measures.items()
+        for name, each in named.items()
+    )
