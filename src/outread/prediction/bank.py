@@ -1,9 +1,10 @@
 """Safe play: leave the equilibrium only as far as past winnings, plus one small stake, can pay for.
 
 A bank is an array of floats. Sums are in units of one win, above the value of the game, and are
-what the player's odds *expected* against the move that the rival made, so luck is never counted. The
-balance cannot fall below zero. Hence no rival, however well informed, wins more than `STAKE` on
-average over any number of rounds, or more than `CEILING` counting from any later round.
+what the player's odds *expected* against the move that the rival made, so luck is never counted.
+The balance cannot fall below zero. Hence no rival, however well informed, wins more than `STAKE` on
+average over any number of rounds. Counted from any later round, it wins at most `CEILING` and what
+is then left of the stake.
 """
 
 import numpy as np
@@ -12,13 +13,13 @@ from outread.core.arrays import Floats
 from outread.core.kernels import leaf_kernel
 
 STAKE = 9.5
-OPENING = 7.0
+OPENING = 8.0
 """The part of the stake that is there from the start. The rest comes in ever more slowly."""
 CEILING = 27.0
 """Winnings above this are put away, so that gifts cannot buy a long run of losses."""
 RELEASE = 300.0
 """The round by which half of the rest of the stake has come in."""
-MARGIN = 4.0
+MARGIN = 6.0
 """A round risks no more than the balance divided by this."""
 
 BALANCE, ROUNDS = range(2)

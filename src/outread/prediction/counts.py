@@ -89,6 +89,8 @@ CONTEXTS = (
     Context(1, ABSOLUTE, (CLOCK + 1, CLOCK + 2), replied=True),
 )
 COLUMNS = len(CONTEXTS)
+PLAIN_COUNT = len(PEOPLE_CONTEXTS)
+"""The column that counts every move ever made."""
 
 CELLS = 64_000
 SLOTS = 4_000

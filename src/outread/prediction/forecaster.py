@@ -1,7 +1,8 @@
 """Odds for the rival's next move on any table, learnt online in bounded time and memory.
 
-predictors -> experts' votes -> mixers' opinions -> the hedge -> odds
-                       the prior on people --^
+Predictors guess, and their guesses become experts' votes (`panel`). Several `mixers` turn the votes
+into opinions, and the `hedge` weighs those into one. One more opinion starts ahead of the others:
+the `prior` on people in a three-move cycle, and on any other table the plain count of moves.
 """
 
 import numpy as np
@@ -9,13 +10,11 @@ import numpy as np
 from outread.core.arrays import Array, Floats, Ints
 from outread.core.kernels import vector_kernel
 from outread.prediction import hedge, history, mixers, panel, prior
-from outread.prediction.floats import softmax
-from outread.prediction.hedge import OPINIONS, PRIOR
+from outread.prediction.counts import PLAIN_COUNT
+from outread.prediction.hedge import PRIOR
 from outread.prediction.history import MOST_MOVES, OWN, RIVAL, SIDES, cycle_order, record_round
 from outread.prediction.records import Record, fixed, part
 
-HEAD_START = 3.0
-"""How far ahead of the mixers the prior starts, in nats."""
 NO_MOVE = -1
 
 SOURCES = {
@@ -23,7 +22,6 @@ SOURCES = {
     "what has paid in the long run": slice(2, mixers.FIRST_POSTERIOR),
     "the one pattern that fits best": slice(mixers.FIRST_POSTERIOR, mixers.FIRST_REGRESSION),
     "many small patterns together": slice(mixers.FIRST_REGRESSION, PRIOR),
-    "how people tend to play": slice(PRIOR, OPINIONS),
 }
 
 
@@ -33,7 +31,7 @@ class Mind(Record):
     mixers: "mixers.Mixers" = part(mixers.Mixers)
     prior: "prior.Prior" = part(prior.Prior)
     hedge: "hedge.Hedge" = part(hedge.Hedge)
-    opinions: int = fixed(np.int64)
+    is_cycle: bool = fixed(np.bool_)
     places: Ints = fixed(np.int64, SIDES, MOST_MOVES)
     """Where each move stands in the order that the parts use."""
 
@@ -41,7 +39,7 @@ class Mind(Record):
 class Forecaster:
     """Forecasts the rival of a player who gets `payoffs[own, rival]`. `odds` is kept up to date.
 
-    On a three-move cycle it also draws on the prior: the shipped one, or other `weights`.
+    On a three-move cycle the prior has the shipped weights, unless other `weights` are given.
     The constructor compiles all that `learn` needs.
     """
 
@@ -53,13 +51,12 @@ class Forecaster:
         rows, columns = cycle or map(list, map(range, payoffs.shape))
         mind = Mind.view(self.block)
         mind.places[OWN, rows], mind.places[RIVAL, columns] = range(len(rows)), range(len(columns))
-        mind.opinions = OPINIONS if cycle else PRIOR
+        mind.is_cycle = cycle is not None
         history.set_up(mind.history, payoffs[np.ix_(rows, columns)])
         panel.set_up(mind.panel, mind.history)
         mixers.set_up(mind.mixers)
         if cycle:
             prior.set_up(mind.prior, weights or prior.shipped_weights())
-            mind.hedge.head_starts[PRIOR] = HEAD_START
         _step(self.block, NO_MOVE, NO_MOVE, self.odds)
 
     def learn(self, own: int, rival: int) -> None:
@@ -70,9 +67,11 @@ class Forecaster:
     def sources(self) -> list[tuple[str, float]]:
         """What the odds rest on, in words, with the weight of each, the heaviest first."""
         mind = Mind.view(self.block)
-        weights = mind.hedge.weights[: mind.opinions]
-        found = [(label, weights[which]) for label, which in SOURCES.items()]
-        shares = [(label, min(float(each.sum()), 1.0)) for label, each in found if len(each)]
+        first = "how people tend to play" if mind.is_cycle else "how often you play each move"
+        shares = [
+            (label, min(float(mind.hedge.weights[which].sum()), 1.0))
+            for label, which in (SOURCES | {first: slice(PRIOR, None)}).items()
+        ]
         return sorted(shares, key=lambda share: -share[1])
 
     def memory(self) -> dict[str, Array]:
@@ -91,20 +90,17 @@ def _step(block: Array, own: int, rival: int, odds: Floats) -> None:
     if rival != NO_MOVE:
         record_round(mind.history, mind.places[OWN, own], mind.places[RIVAL, rival])
         mixers.learn(mind.mixers, mind.history, mind.panel.votes, opinions)
-        hedge.learn(mind.hedge, mind.history, mind.opinions)
+        hedge.learn(mind.hedge, mind.history)
     panel.consult(mind.panel, mind.history)
     mixers.opine(mind.mixers, size, mind.panel.votes, opinions)
-    if mind.opinions > PRIOR:
+    if mind.is_cycle:
         prior.expect(mind.prior, mind.history, mind.panel.guesses, opinions[PRIOR])
-        softmax(opinions[PRIOR], size)
-    hedge.combine(mind.hedge, size, mind.opinions)
+    else:
+        for move in range(size):
+            opinions[PRIOR, move] = mind.panel.guesses[RIVAL, move, PLAIN_COUNT]
+    hedge.combine(mind.hedge, size)
+    total = 0.0  # In double precision, so that the odds add up to 1 for those who check.
     for move in range(size):
-        odds[move] = 0
-        for opinion in range(mind.opinions):
-            place = mind.places[RIVAL, move]
-            odds[move] += mind.hedge.weights[opinion] * mind.hedge.tempered[opinion, place]
-    total = 0.0
+        total += mind.hedge.odds[move]
     for move in range(size):
-        total += odds[move]
-    for move in range(size):
-        odds[move] /= total
+        odds[move] = mind.hedge.odds[mind.places[RIVAL, move]] / total

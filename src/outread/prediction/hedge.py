@@ -7,16 +7,19 @@ from outread.core.kernels import vector_kernel
 from outread.prediction.floats import ONE, TINY, ZERO, dot, softmax
 from outread.prediction.history import MOST_MOVES, OWN, RIVAL, History
 from outread.prediction.mixers import FIRST_POSTERIOR, MIXERS
-from outread.prediction.records import Record, fixed, learnt
+from outread.prediction.records import Record, learnt
 
 PRIOR = MIXERS
 OPINIONS = MIXERS + 1
 
-# Three accounts of each opinion: its earnings, long and short, and its log-likelihood.
-LONG, SHORT, FIT = range(3)
-DECAYS = np.array([0.997, 0.85, 0.97], np.float32)
-WORTHS = np.array([0.12, 0.15, 0.35], np.float32)
+HEAD_START = np.float32(4)
+"""How far ahead of the mixers the prior starts, in nats."""
 
+# Four accounts of each opinion: its earnings, long and short, and its log-likelihood likewise.
+DECAYS = np.array([0.997, 0.85, 0.997, 0.97], np.float32)
+WORTHS = np.array([0.12, 0.15, 0.1, 0.3], np.float32)
+
+# A selector's odds are not calibrated, so what they claim is regressed on what came true.
 CLAIM_DECAY = np.float32(0.98)
 FIRST_CLAIM, FIRST_PROOF = np.float32(1.5), np.float32(0.45)
 LEAST_FAITH, MOST_FAITH = np.float32(0.02), np.float32(0.995)
@@ -24,7 +27,6 @@ TIE = np.float32(1e-5)
 
 
 class Hedge(Record):
-    head_starts: Floats = fixed(np.float32, OPINIONS)
     opinions: Floats = learnt(np.float32, OPINIONS, MOST_MOVES)
     tempered: Floats = learnt(np.float32, OPINIONS, MOST_MOVES)
     """The opinions, moved towards even odds as far as they have overstated their case."""
@@ -32,18 +34,19 @@ class Hedge(Record):
     proofs: Floats = learnt(np.float32, FIRST_POSTERIOR)
     accounts: Floats = learnt(np.float32, OPINIONS, len(DECAYS))
     weights: Floats = learnt(np.float32, OPINIONS)
+    odds: Floats = learnt(np.float32, MOST_MOVES)
 
 
 @vector_kernel
-def learn(hedge: Hedge, history: History, count: int) -> None:
-    """Judge the first `count` opinions by the rival's latest move."""
+def learn(hedge: Hedge, history: History) -> None:
+    """Judge the opinions by the rival's latest move."""
     size, seen = history.sizes[RIVAL], history.moves[RIVAL, 0]
     moves = np.float32(size)
-    for opinion in range(count):
+    for opinion in range(OPINIONS):
         odds, accounts = hedge.tempered[opinion], hedge.accounts[opinion]
         earned = _earned(odds, history, seen) + TINY
         fit = np.log(odds[seen] * moves) + TINY
-        for account, amount in enumerate((earned, earned, fit)):
+        for account, amount in enumerate((earned, earned, fit, fit)):
             accounts[account] = accounts[account] * DECAYS[account] + amount
     for selector in range(FIRST_POSTERIOR):
         odds = hedge.opinions[selector]
@@ -53,9 +56,9 @@ def learn(hedge: Hedge, history: History, count: int) -> None:
 
 
 @vector_kernel
-def combine(hedge: Hedge, size: int, count: int) -> None:
-    """Temper the opinions and weigh them."""
-    for opinion in range(count):
+def combine(hedge: Hedge, size: int) -> None:
+    """Temper the opinions, and average them into `odds`."""
+    for opinion in range(OPINIONS):
         faith = MOST_FAITH
         if opinion < FIRST_POSTERIOR:
             faith = (hedge.proofs[opinion] + FIRST_PROOF) / (hedge.claims[opinion] + FIRST_CLAIM)
@@ -63,9 +66,13 @@ def combine(hedge: Hedge, size: int, count: int) -> None:
         even = (ONE - faith) / np.float32(size)
         for move in range(size):
             hedge.tempered[opinion, move] = faith * hedge.opinions[opinion, move] + even
-        standing = dot(hedge.accounts[opinion], WORTHS, len(WORTHS))
-        hedge.weights[opinion] = hedge.head_starts[opinion] + standing
-    softmax(hedge.weights, count)
+        hedge.weights[opinion] = dot(hedge.accounts[opinion], WORTHS, len(WORTHS))
+    hedge.weights[PRIOR] += HEAD_START
+    softmax(hedge.weights, OPINIONS)
+    for move in range(size):
+        hedge.odds[move] = 0
+        for opinion in range(OPINIONS):
+            hedge.odds[move] += hedge.weights[opinion] * hedge.tempered[opinion, move]
 
 
 @vector_kernel

@@ -14,7 +14,7 @@ from outread.core.archives import ArchiveFormat
 from outread.core.arrays import Floats
 from outread.core.kernels import vector_kernel
 from outread.prediction.counts import PEOPLE_CONTEXTS
-from outread.prediction.floats import ONE, TINY, TWO, dot, exp
+from outread.prediction.floats import ONE, TINY, TWO, dot, exp, softmax
 from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
 from outread.prediction.records import Record, fixed, learnt
 
@@ -33,6 +33,9 @@ RECENT = TRUST + SIDES * READ
 PATTERN = RECENT + SIDES * LAGS * MOVES
 YOUTH = PATTERN + MOVES**3
 INPUTS = YOUTH + 1
+SIGNALS = INPUTS + UNITS + 2
+ROWS_AT_ONCE = 8
+"""Divides `SIGNALS`. Summing this many rows in registers saves loads and stores."""
 
 TRUST_DECAY = np.float32(0.95)
 TRUST_STEP = np.float32(np.sqrt(1 - 0.95**2))
@@ -40,18 +43,18 @@ YOUTH_ROUNDS = 10
 
 
 class Weights(NamedTuple):
-    """`gates` has a row for each input, each unit and the bias, in PyTorch's order of columns."""
+    """`gates` has a row for each input, each unit and each bias, in PyTorch's order of columns."""
 
     gates: Floats
     outputs: Floats
 
 
 class Prior(Record):
-    gate_weights: Floats = fixed(np.float32, INPUTS + UNITS + 1, GATES)
+    gate_weights: Floats = fixed(np.float32, SIGNALS, GATES)
     output_weights: Floats = fixed(np.float32, MOVES, UNITS + 1)
     gates: Floats = fixed(np.float32, GATES)
-    signals: Floats = learnt(np.float32, INPUTS + UNITS + 1)
-    """The inputs, then the units' outputs, then a 1 for the bias."""
+    signals: Floats = learnt(np.float32, SIGNALS)
+    """The inputs, then the units' outputs, then a 1 for each of PyTorch's two biases."""
     cells: Floats = learnt(np.float32, UNITS)
 
 
@@ -63,19 +66,20 @@ def shipped_weights() -> Weights:
 
 def set_up(prior: Prior, weights: Weights) -> None:
     prior.gate_weights[:], prior.output_weights[:] = weights
-    prior.signals[-1] = 1
+    prior.signals[-2:] = 1
 
 
 @vector_kernel
-def expect(prior: Prior, history: History, guesses: Floats, logits: Floats) -> None:
-    """Take in the latest round, and write logits for the person's next move."""
+def expect(prior: Prior, history: History, guesses: Floats, odds: Floats) -> None:
+    """Take in the latest round, and write odds for the person's next move."""
     _read_guesses(prior.signals, history, guesses)
     _read_rounds(prior.signals, history)
     _think(prior)
     last = np.int64(history.moves[RIVAL, 0])
     for shift in range(MOVES if history.rounds else 0):
         logit = dot(prior.output_weights[shift], prior.signals[INPUTS:], UNITS + 1)
-        logits[wrapped(last + shift, MOVES)] = logit
+        odds[wrapped(last + shift, MOVES)] = logit
+    softmax(odds, MOVES)
 
 
 @vector_kernel
@@ -115,11 +119,13 @@ def _think(prior: Prior) -> None:
     gates = prior.gates
     for gate in range(GATES):
         gates[gate] = 0
-    for row in range(INPUTS + UNITS + 1):
-        signal = prior.signals[row]
-        if signal:
-            for gate in range(GATES):
-                gates[gate] += signal * prior.gate_weights[row, gate]
+    for block in range(SIGNALS // ROWS_AT_ONCE):
+        for gate in range(GATES):
+            total = gates[gate]
+            for offset in range(ROWS_AT_ONCE):
+                row = block * ROWS_AT_ONCE + offset
+                total += prior.signals[row] * prior.gate_weights[row, gate]
+            gates[gate] = total
     for unit in range(UNITS):
         fresh = _sigmoid(gates[unit]) * _tanh(gates[2 * UNITS + unit])
         prior.cells[unit] = _sigmoid(gates[UNITS + unit]) * prior.cells[unit] + fresh

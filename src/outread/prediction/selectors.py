@@ -44,9 +44,11 @@ def score(scores: Floats, rules: Floats, votes: Floats, gains: Floats, earned: F
 @vector_kernel
 def select(scores: Floats, sharpness: float, votes: Floats, odds: Floats, weights: Floats) -> None:
     """Average the votes into `odds`, leaning on the best scores. `weights` is scratch."""
-    top, total = scores[0], ZERO
+    # A maximum of whole numbers vectorises, and is near enough to keep `exp` in range.
+    whole = np.int32(scores[0])
     for expert in range(len(scores)):
-        top = max(top, scores[expert])
+        whole = max(whole, np.int32(scores[expert]))
+    top, total = np.float32(whole), ZERO
     for expert in range(len(scores)):
         weights[expert] = exp(sharpness * (scores[expert] - top))
         total += weights[expert]

@@ -10,13 +10,14 @@ from outread.core.extras import needs_extra
 from outread.core.seeds import derive_seed, generator
 from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.prediction.forecaster import Forecaster
-from outread.prediction.prior import GATES, INPUTS, MOVES, UNITS, YOUTH, Weights
+from outread.prediction.prior import GATES, INPUTS, MOVES, SIGNALS, UNITS, YOUTH, Weights
 
 with needs_extra("train"):
     import torch
     from torch import nn
 
 LONGEST_GAME = 300
+EPOCHS = 20
 BATCH = 16
 RATE = 6e-3
 WEIGHT_DECAY = 1.0
@@ -45,17 +46,16 @@ class Network(nn.Module):
         return logits
 
     def weights(self) -> Weights:
-        lstm = {name: values.numpy() for name, values in self.lstm.state_dict().items()}
-        bias = lstm["bias_ih_l0"] + lstm["bias_hh_l0"]
+        lstm = [values.numpy() for values in self.lstm.state_dict().values()]
         outputs = [values.numpy() for values in self.output.state_dict().values()]
-        gates = np.vstack((lstm["weight_ih_l0"].T, lstm["weight_hh_l0"].T, bias))
+        gates = np.vstack([values.T for values in lstm])
         return Weights(gates, np.column_stack(outputs))
 
 
 def example_of(game: Ints) -> Example:
     """The inputs come from the forecaster itself, so that training and play cannot disagree."""
     game = game[:LONGEST_GAME]
-    blank = Weights(np.zeros((INPUTS + UNITS + 1, GATES)), np.zeros((MOVES, UNITS + 1)))
+    blank = Weights(np.zeros((SIGNALS, GATES)), np.zeros((MOVES, UNITS + 1)))
     forecaster = Forecaster(np.array(RPS_PAYOFFS, np.float64), blank)
     signals = forecaster.memory()["prior.signals"][0, :INPUTS]
     inputs = np.empty((len(game), INPUTS), np.float32)

@@ -11,12 +11,14 @@ from outread.core.kernels import leaf_kernel
 from outread.core.options import Option
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
-from outread.prediction.bank import boldness, new_bank, settle
+from outread.prediction.bank import ROUNDS, boldness, new_bank, settle
 from outread.prediction.forecaster import Forecaster
 from outread.prediction.history import unit_of
 
-DECISIVENESS = 40.0
+DECISIVENESS = 16.0
 """Moves that expect nearly as much as the best get a share, so that no line of play is certain."""
+PATIENCE = 20.0
+"""Decisiveness grows by as much again in this many rounds: only an opening can be memorised."""
 NO_MOVE = -1
 
 # The rows of a stance.
@@ -103,7 +105,8 @@ def _respond(
     """Settle the round just played, if any. Set the next odds, and return how bold they are."""
     if rival != NO_MOVE:
         settle(bank, _expected(stance[ODDS], gains[:, rival]))
-    _reply(stance[REPLY], gains, forecast, DECISIVENESS if difficulty > 0 else -DECISIVENESS)
+    decisiveness = DECISIVENESS * (1 + bank[ROUNDS] / PATIENCE)
+    _reply(stance[REPLY], gains, forecast, decisiveness if difficulty > 0 else -decisiveness)
     bold = abs(difficulty)
     if difficulty > 0:
         risk = 0.0

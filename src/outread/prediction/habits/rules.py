@@ -39,12 +39,7 @@ def list_rules(
         if len(what):
             key = (where.tobytes(), what.tobytes(), rule.avoids)
             rules.setdefault(key, rule._replace(situations=where, moves=what))
-    # With two moves, to avoid one is to play the other.
-    return [rule for rule in rules.values() if len(moves) > 2 or _worth_keeping(rule)]
-
-
-def _worth_keeping(rule: Rule) -> bool:
-    return not rule.avoids or rule.name.endswith("shift")
+    return list(rules.values())
 
 
 def _preferences(moves: Sequence[str], situations: Situations) -> Iterator[Rule]:
@@ -52,7 +47,8 @@ def _preferences(moves: Sequence[str], situations: Situations) -> Iterator[Rule]
     for index, move in enumerate(moves):
         only = np.array([index])
         yield Rule("favourite", f"Your favourite move is {move}", WELL_KNOWN * share, always, only)
-        yield Rule("avoid", f"You avoid {move}", PLAUSIBLE * share, always, only, avoids=True)
+        if len(moves) > 2:
+            yield Rule("avoid", f"You avoid {move}", PLAUSIBLE * share, always, only, avoids=True)
 
 
 def _repetitions(payoffs: Floats | None, situations: Situations) -> Iterator[Rule]:
@@ -105,8 +101,8 @@ def _reactions(
         ):
             name, avoids = f"{result}-{name}", name == "shift"
             share = WELL_KNOWN * 2 if name in ("win-stay", "lose-shift") else PLAUSIBLE
-            switches = (move != last) | (move is last)
-            move = np.where(arises & switches, move, MISSED)
+            applies = arises & (move != last) if words.startswith("switch") else arises
+            move = np.where(applies, move, MISSED)
             yield Rule(name, f"{opening} {words}", share, rounds, move, avoids)
 
 

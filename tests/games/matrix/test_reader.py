@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from outread import MatrixGame, Opponent, make_game, make_player, play_match
+from outread.prediction.bank import CEILING, STAKE
+from tests.support import ROOT
+
+TABLES = sorted((ROOT / "examples" / "tables").glob("*.toml"))
+
+
+def margin(first, second, game="rps:rounds=1000", seed=0):
+    game = make_game(game)
+    players = [
+        make_player(spec, game, seat, seed + seat) for seat, spec in enumerate((first, second))
+    ]
+    return np.subtract(*play_match(game, players, seed).outcome.scores)
+
+
+def expected_loss(game, gifts, rounds):
+    """What a rival who sees the reader's odds takes, after playing the worst move for a while."""
+    reader, loss = make_player("reader", game, 0, 0), 0.0
+    for number in range(gifts + rounds):
+        earnings = reader.odds() @ reader.payoffs
+        rival = earnings.argmax() if number < gifts else earnings.argmin()
+        loss -= earnings[rival] * (number >= gifts)
+        reader.step(reader.dice.weighted(reader.odds()), int(rival))
+    return loss
+
+
+@pytest.mark.parametrize("rival", ["cycle", "mimic", "biased:paper=0.8", "significance"])
+def test_it_beats_the_other_players(rival):
+    assert margin("reader", rival) > 100
+
+
+@pytest.mark.parametrize("path", TABLES, ids=lambda path: path.stem)
+def test_it_beats_a_cycle_from_either_seat_of_each_example(path):
+    game = f"{path}:rounds=300"
+    assert margin("reader", "cycle", game) > 200
+    assert margin("cycle", "reader", game) < -200
+
+
+@pytest.mark.parametrize("scale", [1, 1000])
+def test_an_informed_rival_takes_the_stake_at_most_and_gifts_buy_little(scale):
+    game = MatrixGame(["a", "b", "c"], scale * np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]))
+    assert 0 < expected_loss(game, 0, 2000) <= STAKE * scale
+    assert STAKE * scale < expected_loss(game, 300, 1000) <= (CEILING + STAKE / 3) * scale
+
+
+def test_difficulty_runs_from_letting_the_person_win_to_beating_them():
+    levels = (-1, -0.5, 0, 0.5, 1)
+    margins = [margin(f"reader:difficulty={level}", "biased:rock=1") for level in levels]
+    assert np.allclose(margins, np.multiply(levels, 1000), atol=90)
+
+
+def test_difficulty_zero_is_the_tables_equilibrium():
+    foe = make_player("reader:difficulty=0", ROOT / "examples/tables/duel.toml", 0, 0)
+    for _ in range(50):
+        foe.step(1, 0)
+    assert np.allclose(foe.odds(), [1 / 4, 1 / 2, 1 / 4])
+
+
+def test_its_opening_is_not_one_line():
+    person = ["rock", "paper", "paper", "scissors", "rock", "scissors", "paper", "rock"]
+    lines = []
+    for seed in range(60):
+        foe = Opponent(seed=seed)
+        lines.append(tuple((foe.choose(), foe.observe(move))[0] for move in person))
+    assert max(map(lines.count, lines)) <= 12
+
+
+def test_its_reasons_name_its_sources_and_change_nothing():
+    game = make_game("rps")
+    reader = make_player("reader", game, 0, 0)
+    for _ in range(8):
+        reader.observe(game.start().turn("paper", "rock"))
+    before = reader.policy(game.start())
+    reasons = reader.reasons(game.start())
+    assert (reasons["kind"], reasons["boldness"]) == ("mixture", 1)
+    assert reasons["summary"].startswith("It expected rock")
+    assert sum(source["weight"] for source in reasons["sources"]) == pytest.approx(1, abs=1e-4)
+    assert reader.policy(game.start()) == before
+
+
+@pytest.mark.parametrize("victim", ["significance", "tdnn", "mimic"])
+def test_nemesis_ruins_a_player_that_has_no_bank(victim):
+    assert margin(f"nemesis:of={victim}", victim) >= 500
+
+
+def test_nemesis_does_not_see_the_draw():
+    assert abs(margin("nemesis:of=random", "random")) < 100
