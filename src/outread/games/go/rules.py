@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -60,7 +60,7 @@ class Go(Game):
     def _options(self) -> Json:
         return {"size": self.size, "komi": self.komi, "handicap": self.handicap, "dead": self.dead}
 
-    def changed(self, **options: object) -> Go:
+    def changed(self, **options: Any) -> Go:
         return Go(**(self._options | options))
 
     def for_people(self) -> Go:
