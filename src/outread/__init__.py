@@ -4,7 +4,7 @@ Only the names in `__all__` are public.
 """
 
 from outread.analysis.api import analyze
-from outread.catalog import make_game, make_player
+from outread.catalog import make_game, make_player, pettingzoo_env
 from outread.core.errors import IllegalMove, OutreadError
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.match import play_match
@@ -27,5 +27,6 @@ __all__ = [
     "analyze",
     "make_game",
     "make_player",
+    "pettingzoo_env",
     "play_match",
 ]

@@ -1,4 +1,4 @@
-"""Means over people, and differences between groups. A person counts once, however long they played.
+"""Means over people, and differences between groups. A person counts once, however many rounds.
 
 Rounds of one person are not independent of each other, so they are never the unit of an interval.
 """

@@ -87,7 +87,7 @@ def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
 
 
 def examine(job: Job, advance: Advance = ignore) -> list[Person]:
-    """Examine a batch of people. `advance` is told of each round once, in shares for the players."""
+    """Examine a batch of people. `advance` is told of each round once, in parts."""
     replayers = {
         seat: [Replayer(spec, job.game, 1 - seat, job.seed) for spec in job.players]
         for seat in {record.seat for record in job.records}

@@ -17,7 +17,7 @@ def as_text(cell: object) -> object:
 
 
 def write_csv(path: FilePath, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write rows as they come. None is an empty cell, and a leading mark tells Excel it is UTF-8."""
+    """Write rows as they come. None is an empty cell, and a mark tells Excel it is UTF-8."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")
         writer = csv.writer(text)
