@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from outread.arena.executors import open_executor
+from outread.cli.arena import Cluster
 from outread.cli.arguments import AsJson, Seed, Workers
 from outread.cli.output import note, progress, show, show_json
 from outread.core.extras import needs_extra
@@ -33,6 +34,7 @@ def command(
         float, typer.Option(min=0, max=1, help="The learning rate at the start.")
     ] = 0.012,
     workers: Workers = 1,
+    cluster: Cluster = None,
     seed: Seed = 0,
     as_json: AsJson = False,
     size: Annotated[
@@ -65,7 +67,7 @@ def command(
         out, size, Shape(blocks, channels), recipe, SHIPPED if start == Path("shipped") else start
     )
     deadline = time.monotonic() + 60 * minutes
-    with open_executor(workers) as executor:
+    with open_executor(workers, cluster) as executor:
         while time.monotonic() < deadline and (
             generations is None or len(run.history) < generations
         ):
