@@ -13,7 +13,7 @@ from outread.core.intervals import Interval, RunningMean
 from outread.games.tictactoe.board import CLASSIC, Position
 from outread.games.tictactoe.hardware.spice import NETWORK, netlist
 
-TOLERANCES = (0, 0.01, 0.02, 0.05)
+TOLERANCES = (0, 0.01, 0.05)
 
 
 def simulate(deck: str) -> Floats:
@@ -48,7 +48,7 @@ def share(mean: RunningMean) -> str:
     )
 
 
-def main(builds: int = 100) -> None:
+def main(builds: int = 400) -> None:
     positions = CLASSIC.open_positions()
     rows = []
     for tolerance in TOLERANCES:
