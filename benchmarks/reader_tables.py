@@ -27,7 +27,7 @@ def earnings(spec: str, payoffs: Floats, moves: Ints, number: int) -> float:
     assert isinstance(player, MatrixPlayer)
     total = 0.0
     for move in moves.tolist():
-        total += player.odds() @ payoffs[:, move]
+        total += float(player.odds() @ payoffs[:, move])
         player.step(throw(player), move)
     return total / len(moves)
 

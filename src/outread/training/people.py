@@ -20,7 +20,7 @@ def read_games(path: FilePath) -> list[Ints]:
     """Each person's game as rows of `move, opponent's move`, without missed rounds."""
     games: dict[tuple[str, str], dict[int, list[int]]] = defaultdict(dict)
     for line, (game, number, player, *moves) in _rows(path):
-        rounds = games[game, player]
+        rounds, number = games[game, player], number.removesuffix(".0")
         if not number.isdecimal() or len(number) > 9 or int(number) in rounds:
             raise BadFile(f"{path}, line {line}: {quoted(number)} is not a new round number")
         try:

@@ -44,12 +44,14 @@ class Reader(MatrixPlayer):
         self._respond(NO_MOVE)
 
     def odds(self) -> Floats:
-        return self.stance[ODDS]
+        odds: Floats = self.stance[ODDS]
+        return odds
 
     def odds_among(self, allowed: list[int]) -> Floats:
         gains, stance = self._prepare(self.payoffs[allowed])
         _respond(stance, gains, self.forecaster.odds, self.bank, self.difficulty, NO_MOVE)
-        return stance[ODDS]
+        odds: Floats = stance[ODDS]
+        return odds
 
     def forecast(self) -> Floats:
         return self.forecaster.odds

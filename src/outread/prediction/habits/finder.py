@@ -39,7 +39,8 @@ class HabitFinder:
         self._table = (tuple(moves), tuple(rival_moves), cells, odds)
         self._situations = Situations(len(moves), len(rival_moves))
         self._tally = np.zeros((self._situations.count, len(moves)), np.int32)
-        self._log = np.zeros((0, 3), np.int32)
+        self._log = np.zeros((KEPT_ROUNDS, 3), np.int32)
+        self._kept = 0
         self._waiting = array("i")
         self._place = 0
 
@@ -57,14 +58,14 @@ class HabitFinder:
         """At most 5% of people who play at chance get a habit, however often this is called."""
         self._catch_up()
         jury = _jury(*self._table)
-        findings = distinct(jury.findings(self._tally), self._log, jury)
+        findings = distinct(jury.findings(self._tally), self._log[: self._kept], jury)
         rounds = int(self._tally[self._situations.always].sum())
         return Explanation([_habit(finding) for finding in findings], rounds)
 
     def latest(self) -> Ints:
         """The last few thousand rounds, oldest first, as rows of `move, rival_move`."""
         self._catch_up()
-        return self._log[:, :PLACE]
+        return self._log[: self._kept, :PLACE].copy()
 
     def tally(self) -> Array:
         """The very counts that habits are found in, over every round so far."""
@@ -80,13 +81,14 @@ class HabitFinder:
     def _catch_up(self) -> None:
         if not self._waiting:
             return
-        first = len(self._log)
-        log = np.concatenate((self._log, np.array(self._waiting, np.int32).reshape(-1, 3)))
+        first = self._kept
+        log = np.concatenate((self._log[:first], np.array(self._waiting, np.int32).reshape(-1, 3)))
         situations, moves = self._situations.of(log, first), log[first:, MOVE, None]
         cells = situations * self._tally.shape[1] + moves
         counted = (situations != MISSED) & (moves != MISSED)
         np.add.at(self._tally.reshape(-1), cells[counted], np.int32(1))
-        self._log = log[-KEPT_ROUNDS:]
+        self._kept = min(len(log), KEPT_ROUNDS)
+        self._log[: self._kept] = log[-KEPT_ROUNDS:]
         del self._waiting[:]
 
 
