@@ -2,12 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias
 
 from outread.core.files import FilePath, replacing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 TEXT_MARK = "'"
+
+AddRow: TypeAlias = Callable[[Iterable[object]], object]
 
 
 def as_text(cell: object) -> object:
@@ -16,11 +20,18 @@ def as_text(cell: object) -> object:
     return f"{TEXT_MARK}{cell}" if risky else cell
 
 
-def write_csv(path: FilePath, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write rows as they come. None is an empty cell, and a mark tells Excel it is UTF-8."""
+@contextmanager
+def writing_csv(path: FilePath, headings: Sequence[str]) -> Iterator[AddRow]:
+    """A function that adds a row. None is an empty cell, and a mark tells Excel it is UTF-8."""
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", newline="")
         writer = csv.writer(text)
         writer.writerow(map(as_text, headings))
-        writer.writerows(map(as_text, row) for row in rows)
+        yield lambda row: writer.writerow(map(as_text, row))
         text.detach()
+
+
+def write_csv(path: FilePath, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with writing_csv(path, headings) as add:
+        for row in rows:
+            add(row)
