@@ -34,6 +34,9 @@ from outread.games.go.td_network import (
 GAME = Go(size=SIZE, komi=0)
 STEEPNESS, DECAY = 0.35, 0.98
 RATE = 0.001
+"""For pre-training and sparring."""
+FIRST_RATE, HALVED_AFTER = 0.002, 150
+"""Self-play's rate falls with the games, or the last few would undo what the rest taught."""
 EXPLORE_ONE_IN = 10
 LONGEST_GAME = 500
 PRETRAINING_BATCH = 10_000
@@ -69,10 +72,11 @@ def learn_game(network: Network, number: int, seed: int, rival: Rival | None = N
     if rival is None:
         board = new_board(SIZE)
         positions = _self_play(network, board, new_playout(seed))
-        lead = float(area_lead(board))
+        lead, rate = float(area_lead(board)), FIRST_RATE / (1 + number / HALVED_AFTER)
     else:
         positions, lead = _spar(Greedy(network, seed, 1 / EXPLORE_ONE_IN), rival, number % 2, seed)
-    learn(network, positions, targets_for(lead, len(positions)), RATE)
+        rate = RATE
+    learn(network, positions, targets_for(lead, len(positions)), rate)
 
 
 def margins(network: Network, games: int, seed: int, rival: Rival | None = None) -> list[float]:
