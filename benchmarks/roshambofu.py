@@ -40,7 +40,7 @@ def cell(agent: str, rival: str, runs: int, counted: range) -> str:
 
 
 def main(
-    short_runs: Annotated[int, typer.Option(help="Fresh agents for the first 50 matches.")] = 60,
+    short_runs: Annotated[int, typer.Option(help="Fresh agents for the first 50 matches.")] = 40,
     long_runs: Annotated[int, typer.Option(help="Fresh agents for the long run.")] = 2,
     agents: Annotated[list[str], typer.Option("--agent")] = AGENTS,
 ) -> None:

@@ -24,15 +24,17 @@ PLACEMENTS = (
 def main(
     games: int = 50,
     move_every: Annotated[int, typer.Option(min=1, help="Matches between moves.")] = 5,
-    player: str = "mdp",
+    player: str = "reader",
+    patience: float = 30,
 ) -> None:
     with tempfile.TemporaryDirectory() as scratch, open_desk(Path(scratch)) as desk:
         desk.page.goto(f"{desk.url}/play/roshambofu")
         desk.place(PLACEMENTS[0])
         stays = [None] * (move_every - 1)
         desk.move_between_matches(chain.from_iterable([each, *stays] for each in cycle(PLACEMENTS)))
+        options = ["--patience", patience, "--out", scratch]
         began = time.monotonic()
-        run = desk.finish(desk.start("--games", games, "--player", player, "--out", scratch))
+        run = desk.finish(desk.start("--games", games, "--player", player, *options))
         seconds = time.monotonic() - began
         seen = Experience(Path(scratch) / "experience.jsonl")
         rounds, results = desk.servers_record()

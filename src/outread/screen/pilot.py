@@ -57,7 +57,7 @@ class Pilot:
     def __init__(self, desktop: Desktop, profile: Profile, player: Player, patience: float) -> None:
         self.desktop, self.profile, self.player, self.patience = desktop, profile, player, patience
         self.stop = Event()
-        self._anchor: Spot | None = None
+        self._landmark: Spot | None = None
 
     def play_match(self) -> Result:
         """Start a match, or take up the one that is under way, and play it to its end."""
@@ -78,6 +78,7 @@ class Pilot:
                 return throws
             for index in sorted(unpressed):
                 if spot := sight.start_button(index):
+                    self._landmark = sight.anchor or spot
                     if self._press(spot):
                         unpressed.remove(index)
                     break
@@ -125,8 +126,9 @@ class Pilot:
             if self.stop.is_set() and time.monotonic() - began >= grace:
                 raise Stopped
             afresh = time.monotonic() - searched > SEARCH_AFRESH_SECONDS
-            sight = Sight(self.desktop.screenshot(), self.profile, None if afresh else self._anchor)
-            self._anchor = sight.anchor or self._anchor
+            landmark = None if afresh else self._landmark
+            sight = Sight(self.desktop.screenshot(), self.profile, landmark)
+            self._landmark = sight.anchor or self._landmark
             yield sight
             if afresh:
                 searched = time.monotonic()

@@ -20,7 +20,7 @@ FOUND, SEARCHED = (60, 160, 0), (0, 150, 255)
 
 
 class Sight:
-    """`earlier` is where the anchor last was, which saves searching the screen for it."""
+    """`earlier` is where the page was last seen, which saves searching at every zoom."""
 
     def __init__(self, screen: Array, profile: Profile, earlier: Spot | None = None) -> None:
         self.screen, self.profile, self._earlier = screen, profile, earlier
@@ -30,7 +30,7 @@ class Sight:
     @cached_property
     def anchor(self) -> Spot | None:
         spot = self._earlier and find_again(self.screen, self.profile.anchor, self._earlier)
-        return self._noted("anchor", spot or self._find_anywhere(self.profile.anchor))
+        return self._noted("anchor", spot or self._search(self.profile.anchor, self._earlier))
 
     def bad_hand(self, number: int) -> str | None:
         return self._read("bad", self.profile.bad_hand, number)
@@ -63,7 +63,7 @@ class Sight:
         return self._noted(f"{hand} button", self._find_beside(area, pictures[hand]))
 
     def start_button(self, index: int) -> Spot | None:
-        spot = self._find_anywhere(self.profile.start_buttons[index])
+        spot = self._search(self.profile.start_buttons[index], self.anchor or self._earlier)
         return self._noted(f"start button {index + 1}", spot)
 
     def survey(self) -> None:
@@ -106,8 +106,8 @@ class Sight:
         self._searched.append(self.anchor.beside(area))
         return find_within(self.screen, picture, self._searched[-1], self.anchor.zoom)
 
-    def _find_anywhere(self, picture: Array) -> Spot | None:
-        return find_anywhere(self.screen, picture, [self._earlier.zoom] if self._earlier else ZOOMS)
+    def _search(self, picture: Array, known: Spot | None) -> Spot | None:
+        return find_anywhere(self.screen, picture, [known.zoom] if known else ZOOMS)
 
     def _noted(self, name: str, spot: Spot | None) -> Spot | None:
         if spot:

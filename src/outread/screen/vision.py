@@ -96,10 +96,12 @@ def _sketches(screen: Array, picture: Array, zooms: Iterable[float]) -> Iterable
     shrink = min(SKETCH_SIDE / min(height, width), 1)
     small = _blurred(_scaled(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), shrink))
     grey = cv2.cvtColor(screen, cv2.COLOR_BGR2GRAY)
+    halved = _scaled(grey, 0.5)  # Quicker to shrink further than the whole screen is.
     for zoom in zooms:
         if grey.shape[0] > height * zoom and grey.shape[1] > width * zoom:
             scale = shrink / zoom
-            likeness, x, y = _best_place(_blurred(_scaled(grey, scale)), small)
+            sketch = _scaled(halved, 2 * scale) if scale < 0.5 else _scaled(grey, scale)
+            likeness, x, y = _best_place(_blurred(sketch), small)
             yield Spot(likeness, Box(x / scale, y / scale, width * zoom, height * zoom), zoom)
 
 

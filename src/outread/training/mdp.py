@@ -27,7 +27,9 @@ def play(
     agent: str, rival: str, path: Path, games: int, seed: int, advance: Callable[[float], None]
 ) -> Experience:
     """Add `games` matches to an agent's experience, and return all of it."""
-    with closing(make_player(rival, GAME, 1, derive_seed(seed, "rival", _size_of(path)))) as other:
+    seed = derive_seed(seed, agent)  # First hands are pooled, so each agent meets its own.
+    rival_seed = derive_seed(seed, "rival", _size_of(path))
+    with closing(make_player(rival, GAME, 1, rival_seed)) as other:
         learner = Recorded(make_player(agent, GAME, 0, derive_seed(seed, "agent")), 0, path)
         first = len(learner.experience.results)
         for number in range(first, first + games):

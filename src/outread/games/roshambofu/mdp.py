@@ -30,7 +30,8 @@ from outread.games.roshambofu.rules import (
     rewards,
 )
 
-DISCOUNT = 0.9
+DISCOUNT = 0.9 * (ROUNDS - 1) / ROUNDS
+"""Its states hold no round number, so to the agent any round may be the last, and lose the pot."""
 CURIOSITY = 5
 """It explores with probability CURIOSITY / (CURIOSITY + the visits to its state)."""
 PRIOR_THROWS = 0.5
