@@ -40,20 +40,20 @@ def workers(games: int = 1_000, a: str = "reader", b: str = "tdnn") -> None:
 
 
 @app.command()
-def memory(games: int = 100_000, workers: int = 1) -> None:
-    """The peak of a tournament between a Kaggle agent and `random`, with all of its processes."""
+def memory(games: int = 100_000, workers: int = 1, a: str = BOT) -> None:
+    """The peak of a tournament between A and `random`, over all of its processes."""
     show_table(
         ["games", "peak MB while playing", "peak MB with the report", "seconds"],
-        [[f"{count:,}", *_peaks(count, workers)] for count in (games // 10, games)],
+        [[f"{count:,}", *_peaks(a, count, workers)] for count in (games // 10, games)],
     )
 
 
-def _peaks(games: int, workers: int) -> list[str]:
+def _peaks(a: str, games: int, workers: int) -> list[str]:
     playing = overall = 0
     began = time.perf_counter()
     with tempfile.TemporaryDirectory() as folder:
         flags = [f"--games={games}", f"--workers={workers}", f"--out={folder}"]
-        command = [*OUTREAD, "tournament", "rps:rounds=3", BOT, "random", *flags]
+        command = [*OUTREAD, "tournament", "rps:rounds=3", a, "random", *flags]
         with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):

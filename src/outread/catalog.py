@@ -111,9 +111,9 @@ PLAYERS = {
 BRIDGES = {
     "py": Entry("bridges.python_player:ClassPlayer", "py:FILE:CLASS is a player of your own."),
     "cmd": Entry("bridges.command_player:CommandPlayer", "cmd:COMMAND runs a bot in any language."),
-    "kaggle": Entry("bridges.python_player:KagglePlayer", "kaggle:FILE is a Kaggle agent."),
+    "kaggle": Entry("bridges.throwers:KagglePlayer", "kaggle:FILE is a Kaggle agent."),
     "rpscontest": Entry(
-        "bridges.python_player:ContestPlayer", "rpscontest:FILE is an rpscontest script."
+        "bridges.throwers:ContestPlayer", "rpscontest:FILE is an rpscontest script."
     ),
     "gtp": Entry("bridges.gtp_player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
     "roshambo": Entry(

@@ -150,7 +150,6 @@ MISDEEDS = {
     "sys.exit(3)": "exited with status 3",
     "os._exit(4)": "exited with status 4",
     "os.kill(os.getpid(), 9)": "crashed (killed)",
-    "time.sleep(600)": "gave no answer within 1 s",
     "while True: print('x' * 1_000_000)": "flooded its output",
     "return 'rock'": 'answered "rock"; expected a whole number from 0 to 2',
     "return 3": "answered 3;",
@@ -169,18 +168,34 @@ def test_a_bot_that_misbehaves_loses_that_game_only_and_leaves_no_process(tmp_pa
     counter = write(tmp_path, "", "count.txt")
     bot = write(
         tmp_path,
-        "import os, subprocess, sys, time\n"
+        "import os, subprocess, sys\n"
         f"GAME = os.path.getsize({str(counter)!r}); open({str(counter)!r}, 'ab', 0).write(b'.')\n"
         f"subprocess.Popen(['sh', '-c', 'sleep 600; :', {str(tmp_path)!r}])\n"
         f"def agent(observation):\n{misdeeds}\n    return 1\n",
     )
-    results = play("rps:rounds=3", f"kaggle:{bot}", ROCK, 2 * len(MISDEEDS), move_seconds=1)
+    results = play("rps:rounds=3", f"kaggle:{bot}", ROCK, 2 * len(MISDEEDS), move_seconds=60)
     for result, cause in zip(results[::2], MISDEEDS.values(), strict=True):
         assert (result.points, len(result.transcript["moves"])) == (0, 1)
         assert cause in result.forfeit
     assert [(result.points, result.margin) for result in results[1::2]] == [(1, 3)] * len(MISDEEDS)
     assert "Traceback" in results[0].transcript["output"][0]
     assert not processes_naming(tmp_path)
+
+
+@pytest.mark.parametrize("step", [0, 2])
+def test_a_bot_that_hangs_is_killed(tmp_path, step):
+    source = f"def agent(observation):\n    while observation.step == {step}: pass\n    return 1"
+    (result,) = play("rps", ROCK, f"kaggle:{write(tmp_path, source)}", games=1, move_seconds=0.5)
+    assert (result.points, result.forfeit) == (1, "the bot gave no answer within 0.5 s")
+    assert not processes_naming(tmp_path)
+
+
+def test_a_bot_is_unharmed_when_its_rival_forfeits(tmp_path):
+    steady = write(tmp_path, "def agent(observation):\n    return observation.step % 3")
+    frail = write(tmp_path, "def agent(observation):\n    return [0, 0][observation.step]", "b.py")
+    for result in play("rps", f"kaggle:{steady}", f"kaggle:{frail}", games=4, series_length=2):
+        assert (result.points, result.margin) == (1, 1)
+        assert "IndexError" in result.forfeit
 
 
 def test_what_a_bot_prints_does_no_harm(tmp_path):
@@ -226,6 +241,7 @@ def test_a_class_that_cannot_load_or_answer_forfeits(tmp_path, monkeypatch, sour
         ("py:{}", "rps", "", "expected py:FILE:CLASS"),
         ("kaggle:{}", "rps", "x = 1\ndef agent(:", "bot.py, line 2: not valid Python"),
         ("kaggle:{}", "rps", "x = 1", "defines no function"),
+        ("rpscontest:{}", "rps", "", "the file is empty"),
         ("rpscontest:{}", "tictactoe", "", "cannot play tictactoe"),
         ("py:{}:Frist", "rps", FIRST_LEGAL, 'did you mean "First"'),
     ],

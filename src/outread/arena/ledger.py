@@ -87,6 +87,7 @@ def open_ledger(folder: Path, command: str, plan: Plan) -> Iterator[Ledger]:
     settings = _settings(command, plan)
     if settings_path.exists():
         _check(settings_path, settings, plan)
+    plan.check_players()  # After the fingerprints, since a bot may write files as it loads.
     with file_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
         file = path.open("a+b")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outread.arena.tally import Tally
-from outread.core.arrays import Floats
+from outread.core.arrays import Bools, Floats
 from outread.core.intervals import Z_95, Interval
 
 ELO = 400 / math.log(10)
@@ -42,7 +42,7 @@ def rate(count: int, tallies: Mapping[tuple[int, int], Tally]) -> list[Rating]:
     ]
 
 
-def _imagined_wins(met: Floats) -> Floats:
+def _imagined_wins(met: Bools) -> Floats:
     """About half a win and half a loss for each player, which keeps a perfect record finite."""
     shares = 1 / met.sum(axis=1)
     imagined: Floats = met * (shares[:, None] + shares[None, :]) / 4

@@ -10,7 +10,7 @@ from outread.arena.ratings import rate
 from outread.arena.series import GameResult
 from outread.arena.tally import Repeats, Tally
 from outread.core.game import Json
-from outread.core.intervals import Z_95, Interval, RunningMean
+from outread.core.intervals import Interval, RunningMean
 
 FORMAT = "outread-tournament"
 VERSION = 1
@@ -113,8 +113,15 @@ def _rounded(elo: float) -> float:
 
 
 def _interval_of_mean(mean: float, parts: Sequence[RunningMean]) -> Interval | None:
-    if parts[0].count < 2:
+    """Student's interval, with Satterthwaite's degrees of freedom: bots differ widely in spread."""
+    games = parts[0].count
+    if games < 2:
         return None
-    variance = sum(part.squares / (part.count - 1) / part.count for part in parts)
-    spread = Z_95 * math.sqrt(variance) / len(parts)
+    variances = [part.squares / (games - 1) / games for part in parts]
+    if not any(variances):
+        return Interval(mean, mean)
+    from scipy.special import stdtrit
+
+    freedom = (games - 1) * sum(variances) ** 2 / sum(variance**2 for variance in variances)
+    spread = float(stdtrit(freedom, 0.975)) * math.sqrt(sum(variances)) / len(parts)
     return Interval(mean - spread, mean + spread)

@@ -19,6 +19,10 @@ LONGEST_KEPT_LINE = 500
 class CommandPlayer:
     """Runs `command`, with `{seed}` filled in. After a forfeit, the next game starts it afresh."""
 
+    _extra_seconds: float
+    _untold: list[str]
+    _state: State | None
+
     def __init__(
         self,
         command: str,
@@ -73,8 +77,7 @@ class CommandPlayer:
             self.words, name=bots.NAME, environment=os.environ | bots.ENVIRONMENT
         )
         self._extra_seconds = bots.start_seconds(self.move_seconds)
-        self._untold: list[str] = []
-        self._state: State | None = None
+        self._untold, self._state = [], None
 
     def _follow(self, state: State) -> None:
         """Announce a new game, unless `state` is where the last turn led."""

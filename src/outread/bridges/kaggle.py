@@ -2,13 +2,13 @@
 
 import sys
 from importlib.util import find_spec
-from numbers import Integral
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from outread.bridges.python_loading import BotFile, NotABot, WrongAnswer
-from outread.bridges.throwers import Thrower
-from outread.core.game import Game, State
+from outread.core.game import Game
 from outread.games.matrix.rules import FIRST_TO_ROUNDS, MatrixGame
 from outread.games.roshambofu.rules import ROUNDS
 
@@ -20,49 +20,45 @@ UTILS = "kaggle_environments.envs.rps.utils"
 class Struct(dict[str, Any]):
     """Read by key or by attribute."""
 
-    def __init__(self, **values: object) -> None:
-        super().__init__(values)
-        self.__dict__ = self
+    __setattr__ = dict.__setitem__
+
+    def __getattr__(self, key: str) -> Any:
+        try:
+            return self[key]
+        except KeyError:
+            raise AttributeError(key) from None
 
 
-class KaggleAgent(Thrower):
+class KaggleAgent:
     def __init__(self, file: BotFile, game: Game, seat: int, move_seconds: float) -> None:
-        self.file = file
-        super().__init__(game, seat)
+        self.signs = len(game.start().legal_moves(seat))
         rounds = (game.rounds or FIRST_TO_ROUNDS) if isinstance(game, MatrixGame) else ROUNDS
         self.configuration = Struct(
-            signs=len(self.moves),
+            signs=self.signs,
             episodeSteps=rounds + 1,  # Kaggle counts the start as a step.
             actTimeout=move_seconds,
             __raw_path__=str(file.path),
             **KAGGLE_DEFAULTS,
         )
-
-    def load(self) -> None:
         _offer_get_score()
-        callables = [value for value in self.file.run().values() if callable(value)]
+        callables = [value for value in file.run().values() if callable(value)]
         if not callables:
-            raise NotABot(f"{self.file.path}: it defines no function; the agent is the last one")
+            raise NotABot(f"{file.path}: it defines no function; the agent is the last one")
         self.agent = callables[-1]
         self.argument_count = getattr(getattr(self.agent, "__code__", None), "co_argcount", 2)
 
-    def throw(self, state: State) -> int:
-        scores = state.scores
-        observation = Struct(
-            remainingOverageTime=OVERAGE_SECONDS,
-            step=self.step,
-            reward=scores[self.seat] - scores[1 - self.seat],
-        )
-        if self.rival_last is not None:
-            observation["lastOpponentAction"] = self.rival_last
+    def throw(self, step: int, rival_last: int, lead: float) -> int:
+        reward = int(lead) if lead.is_integer() else lead
+        observation = Struct(remainingOverageTime=OVERAGE_SECONDS, step=step, reward=reward)
+        if step:
+            observation["lastOpponentAction"] = rival_last
         action = self.agent(*(observation, self.configuration)[: self.argument_count])
-        if action is None and self.step == 0:
+        if action is None and step == 0:
             return 0  # Kaggle's own `statistical` agent relies on this.
-        if isinstance(action, int | Integral) and not isinstance(action, bool):
-            action = int(action)
-            if 0 <= action < len(self.moves):
-                return action
-        raise WrongAnswer(action, f"a whole number from 0 to {len(self.moves) - 1}")
+        whole = isinstance(action, (int, np.integer)) and not isinstance(action, bool)
+        if whole and 0 <= action < self.signs:
+            return int(action)
+        raise WrongAnswer(action, f"a whole number from 0 to {self.signs - 1}")
 
 
 def get_score(left_move: int, right_move: int) -> int:

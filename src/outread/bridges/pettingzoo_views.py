@@ -55,8 +55,8 @@ class Pots(Throws):
         view, most = state.view(), ROUNDS * (STAKE + BONUS)
         shares = [len(view["played"]) / ROUNDS, view["pot"] / (ROUNDS * STAKE)]
         shares += [state.scores[side] / most for side in (seat, 1 - seat)]
-        parts = [super().observe(state, last, seat), _one_hot(view["bad_hand"], HANDS), shares]
-        return np.concatenate(parts, dtype=np.float32)
+        parts = [super().observe(state, last, seat), _one_hot(view["bad_hand"], HANDS)]
+        return np.concatenate([*parts, np.array(shares)], dtype=np.float32)
 
 
 class Board(Encoding):

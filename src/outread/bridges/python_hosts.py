@@ -1,12 +1,11 @@
 """The processes that run Python bots. Starting one takes far longer than most games do."""
 
 import base64
-import json
 import os
 import pickle
 import sys
 import threading
-from typing import Any
+from contextlib import suppress
 
 from outread.bridges import bots
 from outread.bridges.process import LineProcess
@@ -29,26 +28,38 @@ class Host:
             name=bots.NAME,
             environment=os.environ | bots.ENVIRONMENT,
         )
-        self.busy = False
-        try:
-            self.ask("boot", packed(game), seconds=BOOT_SECONDS)
-        except BaseException:
-            self.process.close()
-            raise
+        self.owes_answer = False
+        self.ask(f"boot {packed(game)}", BOOT_SECONDS)
 
-    def ask(self, *request: object, seconds: float) -> Any:
-        self.busy = True
-        self.process.send(json.dumps(request), seconds)
+    def ask(self, request: str, seconds: float) -> str:
+        self.request(request, seconds)
+        return self.answer()
+
+    def request(self, request: str, seconds: float) -> None:
+        self.owes_answer = True
+        self.process.send(request, seconds)
+
+    def answer(self) -> str:
         try:
-            kind, value = json.loads(self.process.read_line())
-        except (TypeError, ValueError):
-            self.process.fail("wrote to a file descriptor that is not its own")
-        self.busy = False
+            kind, _, value = self.process.read_line().partition(" ")
+        except BaseException:
+            self.process.close()  # After Ctrl-C, nobody should wait for it again.
+            raise
+        self.owes_answer = False
         if kind == "forfeit":
             raise Forfeit(f"{bots.NAME} {value}")
         if kind == "refuse":
             raise SpecError(value)
+        if kind != "ok":
+            self.process.fail("wrote to a file descriptor that is not its own")
         return value
+
+    def unload(self, seconds: float) -> bool:
+        """Let go of the bot, and say whether the process is fit for another game."""
+        if self.owes_answer and self.process.running:
+            with suppress(Forfeit):
+                self.answer()
+        return self.ask("unload", seconds) == "True"
 
 
 class IdleHosts:
@@ -85,5 +96,5 @@ def key_of(bot: tuple[str, ...], game: Game) -> tuple[object, ...]:
 
 
 def packed(value: object) -> str:
-    """Pickles only ever go to a host. What comes back is JSON."""
+    """Pickles only ever go to a host. What comes back is text."""
     return base64.b64encode(pickle.dumps(value)).decode()

@@ -57,7 +57,9 @@ class BotFile:
     def code(self, compiler: Callable[[str, str], CodeType] = compile_python3) -> CodeType:
         if self._code is None:
             try:
-                self._code = compiler(read_text(self.path, limit=LARGEST_SOURCE), str(self.path))
+                if not (source := read_text(self.path, limit=LARGEST_SOURCE)).strip():
+                    raise NotABot(f"{self.path}: the file is empty")
+                self._code = compiler(source, str(self.path))
             except BadFile as error:
                 raise NotABot(str(error)) from None
             except SyntaxError as error:

@@ -1,7 +1,7 @@
 """The program of a process that hosts a Python bot: `python_main PREFIX FILE [CLASS]`.
 
-A request is a JSON list on a line: a method of `Session`, and its arguments. The answer is
-`["ok", value]`, `["forfeit", cause]`, or `["refuse", why the file is no bot at all]`.
+A request is a line of words: a method of `Session`, and its arguments. The answer is `ok VALUE`,
+`forfeit CAUSE`, or `refuse` and why the file is no bot at all.
 """
 
 import base64
@@ -24,18 +24,17 @@ from outread.core.player import Player, close
 
 LONGEST_CAUSE = 200
 
-Steps = Sequence[str | list[str]]
-
 
 class Session:
     game: Game
     state: State
+    player: Player | None = None
+    thrower: KaggleAgent | ContestScript
 
     def __init__(self, prefix: str, path: Path, names: Sequence[str]) -> None:
         self.prefix, self.names = prefix, names
         self.file = BotFile(path)
         self.seeder = Seeder()
-        self.player: Player | None = None
 
     def boot(self, game: str) -> None:
         self.game = _unpacked(game)
@@ -43,48 +42,49 @@ class Session:
         state = self.game.start()
         state.play(*(state.legal_moves(seat)[0] for seat in state.to_move))
 
-    def load(self, seat: int, seed: int, move_seconds: float) -> None:
-        self.seeder.seed(seed)
+    def load(self, seat: str, seed: str, move_seconds: str) -> None:
+        self.seeder.seed(int(seed))
         if self.prefix == "kaggle":
-            self.player = KaggleAgent(self.file, self.game, seat, move_seconds)
+            self.thrower = KaggleAgent(self.file, self.game, int(seat), float(move_seconds))
         elif self.prefix == "rpscontest":
-            self.player = ContestScript(self.file, self.game, seat)
+            self.thrower = ContestScript(self.file, self.game)
         else:
-            self.player = class_player(self.file, self.names[0], self.game, seat, seed)
+            self.player = class_player(self.file, self.names[0], self.game, int(seat), int(seed))
 
-    def observe(self, steps: Steps) -> None:
+    def throw(self, step: str, rival_last: str, lead: str) -> int:
+        return self.thrower.throw(int(step), int(rival_last), float(lead))
+
+    def observe(self, steps: str) -> None:
         assert self.player is not None
-        for step in steps:
-            if isinstance(step, str):
-                self.state = _unpacked(step)
-            else:
+        for step in _unpacked(steps):
+            if isinstance(step, tuple):
                 turn = self.state.turn(*step)
                 self.state = turn.after
                 self.player.observe(turn)
+            else:
+                self.state = step
 
-    def choose(self, steps: Steps) -> str:
+    def choose(self, steps: str) -> str:
         self.observe(steps)
         assert self.player is not None
         move: object = self.player.choose(self.state)
         if not isinstance(move, str):
             raise WrongAnswer(move, "a move as a string")
-        return move[:LONGEST_CAUSE]
+        return json.dumps(move[:LONGEST_CAUSE])
 
-    def close(self) -> bool:
-        """Whether the process is fit for another game."""
+    def unload(self) -> bool:
         player, self.player = self.player, None
         if player is not None:
             close(player)
         return threading.active_count() == 1
 
-    def answer(self, method: str, *arguments: object) -> tuple[str, object]:
+    def answer(self, method: str, *arguments: str) -> str:
         try:
-            return "ok", getattr(self, method)(*arguments)
+            return f"ok {getattr(self, method)(*arguments)}"
         except NotABot as error:
-            return "refuse", str(error)
+            return f"refuse {_printable(str(error))}"
         except BaseException as error:
-            cause = self._cause(error)[:LONGEST_CAUSE]
-            return "forfeit", "".join(char if char.isprintable() else " " for char in cause)
+            return f"forfeit {_printable(self._cause(error)[:LONGEST_CAUSE])}"
 
     def _cause(self, error: BaseException) -> str:
         if isinstance(error, WrongAnswer):
@@ -99,20 +99,23 @@ class Session:
         return f"raised {type(error).__name__}{place}: {error}".removesuffix(": ")
 
 
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def _unpacked(text: str) -> Any:
     return pickle.loads(base64.b64decode(text))
 
 
 def main(prefix: str, file: str, *names: str) -> None:
     # The pipes move out of the bot's way: it reads nothing, and all it prints is standard error.
-    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.argv = [file]
     session = Session(prefix, Path(file), names)
     for line in requests:
-        answers.write(json.dumps(session.answer(*json.loads(line.decode()))).encode() + b"\n")
-        answers.flush()
+        os.write(answers, f"{session.answer(*line.decode().split())}\n".encode())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Python bots as players: each runs in a host, and these classes stand in for it."""
 
+import json
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
@@ -7,14 +9,14 @@ from typing import ClassVar
 from outread.bridges import bots
 from outread.bridges.python_hosts import Host, IdleHosts, packed
 from outread.core.errors import Forfeit, IllegalMove, SpecError, quoted
-from outread.core.files import read_bytes
+from outread.core.files import MEGABYTE, read_bytes
 from outread.core.game import Game, State, Turn
 from outread.core.seeds import derive_seed
 
-LARGEST_SOURCE = 128 << 20  # Kaggle agents carry their weights in their source.
+LARGEST_SOURCE = 128 * MEGABYTE  # Kaggle agents carry their weights in their source.
 
 
-class PythonPlayer:
+class PythonPlayer(ABC):
     """A bot from a file. After a forfeit, the next game loads it afresh.
 
     Without `hosts`, its process ends when it is closed.
@@ -57,24 +59,18 @@ class PythonPlayer:
     def choose(self, state: State) -> str:
         if self.seat not in state.to_move:
             raise IllegalMove("this seat has no move to choose from")
-        self._follow(state)
         try:
-            return bots.legal_answer(state, self.seat, self._ask("choose"))
+            return self._choose(self._loaded(state), state)
         except Forfeit:
             self.close()
             raise
 
     def observe(self, turn: Turn) -> None:
-        """Turns travel with the next request for a move, which halves the waiting on pipes."""
-        self._follow(turn.before)
-        self._untold.append(turn.moves)
-        self._state = turn.after
-        if not turn.after.to_move:
-            try:
-                self._ask("observe")
-            except Forfeit:
-                self.close()
-                raise
+        try:
+            self._observe(self._loaded(turn.before), turn)
+        except Forfeit:
+            self.close()
+            raise
 
     def take_output(self) -> str:
         printed, self._printed = self._printed, ""
@@ -87,7 +83,7 @@ class PythonPlayer:
         reusable = False
         try:
             with suppress(Forfeit):
-                reusable = not host.busy and host.ask("close", seconds=self.move_seconds)
+                reusable = host.unload(self.move_seconds)
             self._printed += host.process.take_stderr()
         finally:
             if reusable:
@@ -95,45 +91,41 @@ class PythonPlayer:
             else:
                 host.process.close()
 
-    def _load(self) -> None:
-        self._untold: list[str | tuple[str, ...]] = []
-        self._state: State | None = None
-        self._host = self._hosts.take(self.bot, self.game)
-        seed, self.seed = self.seed % bots.BOT_SEEDS, derive_seed(self.seed, "again")
-        seconds = bots.start_seconds(self.move_seconds)
-        try:
-            self._host.ask("load", self.seat, seed, self.move_seconds, seconds=seconds)
-        except BaseException:
-            self.close()
-            raise
+    @abstractmethod
+    def _begin(self) -> None:
+        """Forget all about the bot that was loaded before."""
 
-    def _follow(self, state: State) -> None:
-        """Send the state itself only where the host cannot reach it by playing the moves."""
+    @abstractmethod
+    def _choose(self, host: Host, state: State) -> str: ...
+
+    @abstractmethod
+    def _observe(self, host: Host, turn: Turn) -> None: ...
+
+    def _loaded(self, state: State) -> Host:
         if failure := self._failure:
             self._failure = None
             raise failure
-        if self._host is None:
-            self._load()
-        if state is not self._state:
-            self._untold.append(packed(state))
-            self._state = state
+        return self._host or self._load()
 
-    def _ask(self, request: str) -> str:
-        assert self._host is not None
-        steps, self._untold = self._untold, []
-        return str(self._host.ask(request, steps, seconds=self.move_seconds))
-
-
-class KagglePlayer(PythonPlayer):
-    prefix = "kaggle"
-
-
-class ContestPlayer(PythonPlayer):
-    prefix = "rpscontest"
+    def _load(self) -> Host:
+        self._begin()
+        self._host = host = self._hosts.take(self.bot, self.game)
+        seed, self.seed = self.seed % bots.BOT_SEEDS, derive_seed(self.seed, "again")
+        seconds = bots.start_seconds(self.move_seconds)
+        try:
+            host.ask(f"load {self.seat} {seed} {self.move_seconds}", seconds)
+        except BaseException:
+            self.close()
+            raise
+        return host
 
 
 class ClassPlayer(PythonPlayer):
+    """The host follows the game by its moves, and is sent a state only where it cannot."""
+
     prefix = "py"
+    _state: State | None
+    _untold: list[State | tuple[str, ...]]
 
     @classmethod
     def split(cls, rest: str) -> list[str]:
@@ -141,3 +133,27 @@ class ClassPlayer(PythonPlayer):
         if not file or not name.isidentifier():
             raise SpecError(f"py: cannot read {quoted(rest)}; expected py:FILE:CLASS")
         return [file, name]
+
+    def _begin(self) -> None:
+        self._state, self._untold = None, []
+
+    def _choose(self, host: Host, state: State) -> str:
+        self._follow(state)
+        return bots.legal_answer(state, self.seat, json.loads(self._tell(host, "choose")))
+
+    def _observe(self, host: Host, turn: Turn) -> None:
+        """Turns travel with the next request for a move, which halves the waiting on pipes."""
+        self._follow(turn.before)
+        self._untold.append(turn.moves)
+        self._state = turn.after
+        if not turn.after.to_move:
+            self._tell(host, "observe")
+
+    def _follow(self, state: State) -> None:
+        if state is not self._state:
+            self._untold.append(state)
+            self._state = state
+
+    def _tell(self, host: Host, request: str) -> str:
+        steps, self._untold = self._untold, []
+        return host.ask(f"{request} {packed(steps)}", self.move_seconds)

@@ -3,26 +3,21 @@
 from outread.bridges import python2_runtime
 from outread.bridges.python2_syntax import compile_python2
 from outread.bridges.python_loading import BotFile, NotABot, WrongAnswer
-from outread.bridges.throwers import Thrower
-from outread.core.game import Game, State
+from outread.core.game import SEATS, Game
 
 LETTERS = ("R", "P", "S")
 
 
-class ContestScript(Thrower):
-    def __init__(self, file: BotFile, game: Game, seat: int) -> None:
-        self.file = file
-        super().__init__(game, seat)
-        if not len(self.moves) == len(self.rival_moves) == len(LETTERS):
+class ContestScript:
+    def __init__(self, file: BotFile, game: Game) -> None:
+        if any(len(game.start().legal_moves(seat)) != len(LETTERS) for seat in SEATS):
             raise NotABot(f"rpscontest: scripts play three moves a side, and {game.name} has not")
-
-    def load(self) -> None:
-        self.code = self.file.code(compile_python2)
-        self.names = self.file.fresh_globals()
+        self.code = file.code(compile_python2)
+        self.names = file.fresh_globals()
         self.names["__builtins__"] = python2_runtime.builtin_names()
 
-    def throw(self, state: State) -> int:
-        self.names["input"] = "" if self.rival_last is None else LETTERS[self.rival_last]
+    def throw(self, step: int, rival_last: int, lead: float) -> int:
+        self.names["input"] = LETTERS[rival_last] if step else ""
         exec(self.code, self.names)
         output = self.names.get("output")
         if not isinstance(output, str) or output not in LETTERS:

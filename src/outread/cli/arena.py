@@ -43,8 +43,8 @@ OUT = typer.Option(metavar="DIR", help="Keep the results here. A run that is the
 @contextmanager
 def keeping(folder: Path | None, command: str, plan: Plan) -> Iterator[Ledger | None]:
     """The ledger in `folder`, if there is one, once the players are known to be sound."""
-    plan.check_players()
     if folder is None:
+        plan.check_players()
         yield None
         return
     with open_ledger(folder, command, plan) as ledger:

@@ -40,7 +40,7 @@ def command(
 ) -> None:
     """Play until the evidence shows that A is better or worse than B."""
     plan = Plan(make_game(game), (a, b), max_games - max_games % 2, seed, move_seconds)
-    venue = Venue(workers, cluster, log and GameLog(log, game))
+    venue = Venue(workers, cluster, GameLog(log, game) if log else None)
     comparison = Comparison()
     with (
         keeping(out, "compare", plan) as ledger,

@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Play a round robin, or against a field of bots, and rate the players."""
     plan = Plan(make_game(game), tuple(players), games, seed, move_seconds, field)
-    venue = Venue(workers, cluster, log and GameLog(log, game))
+    venue = Venue(workers, cluster, GameLog(log, game) if log else None)
     standings = Standings(plan)
     with keeping(out, "tournament", plan) as ledger:
         with (
