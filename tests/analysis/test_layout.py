@@ -118,7 +118,8 @@ def test_unknown_columns_need_to_be_named(tmp_path):
         ("player,round,move\nAna,1.5,R\n", {}, '"1.5" is not a round'),
         ("player,round,move\nAna,2.000,R\n", {}, "can be read in two ways"),
         ("player,round,move\nAna,1,R\n,2,P\n", {}, "line 3: the player is empty"),
-        ("game,player,round,move\n1,Ana,1,R\n,Ana,2,P\n", {}, "line 3: the game is empty"),
+        ("game,player,round,move\n1,Ana,1,R\n,Ana,2,P\n", {}, "line 3: the game has no value"),
+        ("game,player,round,move\n1,Ana,1,R\n#REF!,Ana,2,P\n", {}, "line 3: the game has no value"),
         ("player,round,move\nAna,1,R\nAna,2,R,P\n", {}, "line 3: it has more cells"),
         ("player,round,move,choice\nAna,1,R,P\n", {}, 'any of "move", "choice"'),
         ("player,subject,round,move\n1,Ana,1,R\n", {}, "--columns player=NAME"),
@@ -134,6 +135,18 @@ def test_unknown_columns_need_to_be_named(tmp_path):
 )
 def test_what_is_wrong_or_ambiguous_is_named(tmp_path, log, options, cause):
     assert cause in refusal(tmp_path, log, **options)
+
+
+def test_a_name_typed_in_several_ways_is_one_person_and_said_to_be(tmp_path):
+    analysis = analyze(tmp_path, "player,round,move\nANA,1,R\nAna,2,R\nAna,3,R\nＡna.,4,R\n")  # noqa: RUF001
+    assert [(person.player, person.rounds) for person in analysis.players] == [("Ana", 4)]
+    assert '"ANA" and "Ana"' in analysis.notes[0]
+
+
+def test_large_rounds_are_read_as_programs_write_them(tmp_path):
+    log = "round;move\n999;R\n1.000;P\n1,001;S\n99999;R\n1e+05;R\n"
+    (person,) = analyze(tmp_path, log).players
+    assert pairs(person) == {"rock>paper": 1, "paper>scissors": 1, "rock>rock": 1}
 
 
 def test_a_column_can_be_declared_absent(tmp_path):

@@ -16,8 +16,10 @@ OTHER_NAMES = {"rock": ("stone", "✊"), "paper": ("✋",), "scissors": ("scisso
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
-_ROUND = re.compile(r"(?:round|trial|r|#)? ?(\d{1,3}(?:[, '’]\d{3})+|\d{1,15})\.?")
-_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
+_ROUND = re.compile(r"(?:round|trial|r|#)? ?(\d{1,3}(?:[., '’]\d{3}){1,4}|\d{1,15})")
+_THREE_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
+_EXPONENT = re.compile(r"\d(\.\d+)?e\+?0?\d")
+_FORMULA_ERROR = re.compile(r"#(div/0|value|ref|name|num|null)[!?]")
 
 
 def tidy(cell: str) -> str:
@@ -28,7 +30,8 @@ def tidy(cell: str) -> str:
 
 def folded(cell: str) -> str:
     """One spelling for every way to type or save a word or a whole number."""
-    text = tidy(cell).casefold().removeprefix(TEXT_MARK).replace("\N{VARIATION SELECTOR-16}", "")
+    text = unicodedata.normalize("NFKC", tidy(cell)).casefold()
+    text = text.removeprefix(TEXT_MARK).rstrip(".\N{VARIATION SELECTOR-16}") or text
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
 
 
@@ -39,10 +42,13 @@ def natural(name: str) -> tuple[list[tuple[int, str]], str]:
     return [(len(numbers[n]), numbers[n]) if n % 2 else (0, p) for n, p in enumerate(parts)], name
 
 
-def round_number(cell: str) -> int:
+def round_number(cell: str, *, plain: bool) -> int:
+    """If other rounds are `plain` whole numbers, the mark in `2.000` sets off thousands."""
     text = folded(cell)
-    if _DOTTED_THOUSANDS.fullmatch(text):
-        raise BadFile(f"round {quoted(cell)} can be read in two ways; write it with no full stop")
+    if not plain and _THREE_DECIMALS.fullmatch(text):
+        raise BadFile(f"round {quoted(cell)} can be read in two ways; write it in digits alone")
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
     if number := _ROUND.fullmatch(text):
         return int(re.sub(r"\D", "", number[1]))
     raise BadFile(f"{quoted(cell)} is not a round's number; expected a whole number")
@@ -120,6 +126,10 @@ class NumberedMove(UnknownMove):
 
 def is_empty(cell: str) -> bool:
     return folded(cell) in NO_VALUE
+
+
+def holds_value(cell: str) -> bool:
+    return not is_empty(cell) and not _FORMULA_ERROR.fullmatch(folded(cell))
 
 
 def _words(moves: Sequence[str]) -> dict[str, int]:

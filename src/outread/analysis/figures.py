@@ -1,4 +1,4 @@
-"""The plots of an analysis, drawn to fit a journal's page and to be read in grey as well."""
+"""The plots of an analysis, drawn to fit a journal's page."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
@@ -13,7 +14,7 @@ from matplotlib.ticker import PercentFormatter
 from outread.analysis.groups import SHARES, Group
 from outread.analysis.people import Person, transition
 from outread.analysis.tables import label, names_of
-from outread.core.arrays import Floats
+from outread.core.arrays import Bools, Floats
 from outread.core.files import FilePath
 from outread.core.seeds import generator
 from outread.reports.plots import PALETTE, figure, save_figure
@@ -22,11 +23,14 @@ WIDTH = 6.4
 MARKERS = "osD^vPX"
 MOST_DOTS = 250
 """People drawn in each group. More would hide each other, and swell the page."""
+CROWD = 50
 MOST_HABITS = 12
 MOST_PANELS = 3
-MOST_LABELLED_MOVES = 7
+MOST_LABELS_ACROSS = 10
+DARK = 0.6
+"""How far along the scale of colours a cell needs white text."""
 LONGEST_LABEL = 24
-INK, GREY = "#1d2026", PALETTE[-1]
+INK, GREY, STRIPE = "#1d2026", PALETTE[-1], "#f5f5f5"
 
 AXES = {
     "shares": "Share of moves",
@@ -83,6 +87,7 @@ def _draw_means(
     band = 0.8 / len(groups)
     for index, (group, people) in enumerate(zip(groups, shown, strict=True)):
         colour, marker = _look(index)
+        alpha = 0.5 if len(people) < CROWD else 0.25
         measures = [person.measures().get(kind, {}) for person in people]
         for row, name in enumerate(names):
             if (estimate := group.measures.get(kind, {}).get(name)) is None:
@@ -90,7 +95,7 @@ def _draw_means(
             middle = row + (index - (len(groups) - 1) / 2) * band
             values = [value for each in measures if (value := each.get(name)) is not None]
             jitter = generator(0, "jitter", row).uniform(-0.33, 0.33, len(values)) * band
-            axes.plot(values, middle + jitter, ".", color=colour, alpha=0.3, mew=0, ms=6)
+            axes.plot(values, middle + jitter, ".", color=colour, alpha=alpha, mew=0, ms=7)
             if estimate.interval:
                 axes.plot(estimate.interval, [middle] * 2, color=INK, lw=1.3, zorder=3)
             axes.plot(estimate.mean, middle, marker, mfc=colour, mec=INK, mew=0.8, ms=5, zorder=4)
@@ -104,6 +109,9 @@ def _draw_means(
     axes.set_yticks(range(len(names)), [_short(label(kind, name)) for name in names])
     axes.set(xlabel=AXES[kind], ylim=(len(names) - 0.5, -0.5))
     axes.grid(visible=False, axis="y")
+    if len(groups) > 1:
+        for row in range(1, len(names), 2):
+            axes.axhspan(row - 0.5, row + 0.5, color=STRIPE, linewidth=0, zorder=0)
 
 
 def _add_legend(drawing: Figure, groups: Sequence[Group]) -> None:
@@ -118,11 +126,13 @@ def _add_legend(drawing: Figure, groups: Sequence[Group]) -> None:
 
 def _draw_transitions(drawing: Figure, groups: Sequence[Group], down: int, across: int) -> None:
     grids = [_grid(group) for group in groups]
-    top = max(np.nanmax(grid, initial=0.5) for grid in grids)
+    even = 1 / len(groups[0].moves)
+    reach = max(np.nanmax(np.abs(grid - even), initial=even / 2) for grid in grids)
+    scale = TwoSlopeNorm(even, max(even - reach, 0), min(even + reach, 1))
     panels = []
     for index, (group, grid) in enumerate(zip(groups, grids, strict=True)):
         axes = drawing.add_subplot(down, across, index + 1)
-        cells = axes.pcolormesh(grid, cmap="Blues", vmin=0, vmax=top, edgecolors="white")
+        cells = axes.pcolormesh(grid, cmap="RdBu_r", norm=scale, edgecolors="white")
         moves, middles = [_short(move) for move in group.moves], np.arange(len(grid)) + 0.5
         crowded = len(moves) * across > 2 * MOST_PANELS
         axes.set_xticks(middles, moves, rotation=90 * crowded)
@@ -133,13 +143,16 @@ def _draw_transitions(drawing: Figure, groups: Sequence[Group], down: int, acros
         axes.grid(visible=False)
         axes.spines[:].set_visible(False)
         axes.tick_params(length=0)
-        for (row, column), share in np.ndenumerate(grid):
-            if len(moves) * across <= MOST_LABELLED_MOVES + across and not np.isnan(share):
-                ink = "white" if share > 0.6 * top else INK
-                place = (middles[column], middles[row])
-                axes.text(*place, f"{share:.0%}", ha="center", va="center", color=ink, size=9)
+        if len(moves) * across <= MOST_LABELS_ACROSS:
+            _label_cells(axes, grid, np.abs(grid - even) > DARK * reach)
         panels.append(axes)
     drawing.colorbar(cells, ax=panels, format=PercentFormatter(1, decimals=0), shrink=0.8)
+
+
+def _label_cells(axes: Axes, grid: Floats, dark: Bools) -> None:
+    for row, column in np.argwhere(~np.isnan(grid)).tolist():
+        text, ink = f"{grid[row, column]:.0%}", "white" if dark[row, column] else INK
+        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=ink, size=9)
 
 
 def _grid(group: Group) -> Floats:

@@ -4,9 +4,10 @@ Rounds of one person are not independent of each other, so they are never the un
 """
 
 import math
+import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TypeAlias
 
@@ -90,8 +91,8 @@ def summarise(people: Sequence[Person]) -> tuple[tuple[Group, ...], tuple[Compar
 def difference(first: Mapping[str, float], second: Mapping[str, float]) -> Estimate:
     """The first mean less the second, where a person may be in either sample or in both.
 
-    This is the partially overlapping samples t-test of Derrick, Russ, Toher and White (2017). With
-    nobody in both it is Welch's test, and with everybody in both it is the paired one.
+    Those in both take their covariance off the variance. With nobody in both this is Welch's
+    interval, with everybody it is the paired one, and its degrees of freedom slide between theirs.
     """
     one, two = np.array([*first.values()]), np.array([*second.values()])
     shared = [name for name in first if name in second]
@@ -115,7 +116,7 @@ def _correlation(pairs: Floats) -> float:
     """Two points always lie on a line, so it takes three to say anything."""
     if len(pairs) < 3 or not np.ptp(pairs, axis=0).all():
         return 0.0
-    return float(np.corrcoef(pairs.T)[0, 1])
+    return statistics.correlation(*pairs.T.tolist())
 
 
 def _values(people: Sequence[Person], habits: Sequence[str]) -> Values:
@@ -162,16 +163,21 @@ def _mean(kind: str, values: Sequence[float]) -> Estimate:
     running = RunningMean()
     for value in values:
         running.add(value)
-    interval = running.interval()
-    if interval and kind in SHARES:
-        interval = Interval(max(interval.low, 0.0), min(interval.high, 1.0))
-    return Estimate(mean, interval, len(values))
+    return _possible(kind, Estimate(mean, running.interval(), len(values)), least=0.0)
+
+
+def _possible(kind: str, estimate: Estimate, *, least: float) -> Estimate:
+    """An interval for a share stops where shares do."""
+    if estimate.interval is None or kind not in SHARES:
+        return estimate
+    low, high = estimate.interval
+    return replace(estimate, interval=Interval(max(low, least), min(high, 1.0)))
 
 
 def _differences(first: Values, second: Values) -> Estimates:
     return {
         kind: {
-            name: difference(values, second[kind][name])
+            name: _possible(kind, difference(values, second[kind][name]), least=-1.0)
             for name, values in named.items()
             if values and second.get(kind, {}).get(name)
         }

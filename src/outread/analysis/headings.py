@@ -22,20 +22,10 @@ ROLES = (
 )
 
 _PEOPLE = ("player", "participant", "subject", "subj", "person", "student", "user", "human")
-_RIVALS = (
-    "opponent",
-    "opp",
-    "rival",
-    "other",
-    "partner",
-    "computer",
-    "cpu",
-    "bot",
-    "machine",
-    "ai",
-)
-_MOVES = ("move", "choice", "throw", "action", "hand", "play", "decision", "response", "gesture")
-_MOVES += ("pick", "sign", "shape")
+_MACHINES = ("computer", "cpu", "bot", "machine", "ai")
+_RIVALS = ("opponent", "opp", "rival", "other", "partner", *_MACHINES)
+_SHOWN = ("throw", "hand", "gesture", "sign", "shape")
+_MOVES = ("move", "choice", "action", "play", "decision", "response", "pick", *_SHOWN)
 _NUMBERS = ("", "id", "number", "num", "no", "nr", "index", "code")
 _OWNERS = ("", "s", "my", "own", "your", "self")
 

@@ -143,7 +143,8 @@ class _Header:
     def _sides_under_names(self) -> tuple[Side, ...]:
         """A class's sheet: `round, Ana, Ben`, with the moves of each below their name."""
         spare = self._spare()
-        if len(spare) != 2 or not set(spare) <= set(self.of_moves) or self.given:
+        named = self.given.keys() - {"round", "game"}
+        if len(spare) != 2 or not set(spare) <= set(self.of_moves) or named:
             raise NoLog(
                 f"{self.where}, line {self.line}: no column of moves among {self._list()}; name "
                 "the columns, as in --columns move=NAME,player=NAME,round=NAME,opponent_move=NAME"

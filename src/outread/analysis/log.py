@@ -1,5 +1,6 @@
 """Puts the rows in order: each person's rounds, game by game, whatever order they came in."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -82,8 +83,15 @@ class _Arranger:
         return self._by_row([ranks[value] for value in by_strand])
 
     def _one_spelling(self, names: Sequence[str]) -> list[str]:
+        """Each strand's name in its commonest spelling."""
+        uses: Counter[str] = Counter()
+        for name, count in zip(names, np.bincount(self.strand).tolist(), strict=True):
+            uses[name] += count
         chosen: dict[str, str] = {}
-        spellings = {name: chosen.setdefault(folded(name), name) for name in sorted(set(names))}
+        spellings = {
+            name: chosen.setdefault(folded(name), name)
+            for name in sorted(uses, key=lambda name: (-uses[name], name))
+        }
         if others := [name for name, first in spellings.items() if name != first]:
             self.notes.append(
                 f"Names that differ only in how they are typed are one name: {len(others):,}, "

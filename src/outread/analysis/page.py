@@ -20,12 +20,25 @@ def report_page(analysis: "Analysis") -> str:
         plots = {kind: inline_svg(drawing) for kind, drawing in drawn}
     return render_page(
         "analysis.html",
-        title=f"Habits at {analysis.game}",
+        title=f"Habits in a log of {analysis.game}",
         analysis=analysis,
         headline=tables.headline(analysis),
         sizes=tables.sizes_table(analysis),
         tables={kind: tables.measure_tables(analysis, kind) for kind in tables.TITLES},
         people=tables.people_table(analysis, sentences=True),
         plots=plots,
+        examples=_examples(analysis),
         sampled=any(group.people > MOST_DOTS for group in analysis.groups),
     )
+
+
+def _examples(analysis: "Analysis") -> dict[str, str]:
+    """The shortest wording of each habit that was found, without its counts."""
+    found = {
+        (habit.name, habit.sentence.rpartition(":")[0])
+        for person in analysis.players
+        for habit in person.habits
+    }
+    shortest = dict(sorted(found, key=lambda each: (-len(each[1]), each)))
+    names = tables.names_of("habits", analysis.groups)
+    return {name: shortest[name] for name in names if name in shortest}

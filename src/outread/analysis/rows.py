@@ -9,7 +9,15 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from outread.analysis.cells import NumberedMove, Vocabulary, folded, natural, round_number, tidy
+from outread.analysis.cells import (
+    NumberedMove,
+    Vocabulary,
+    folded,
+    holds_value,
+    natural,
+    round_number,
+    tidy,
+)
 from outread.analysis.headings import key_of
 from outread.analysis.layout import Layout, NoLog, Side, Wishes, find_layout
 from outread.analysis.meters import Meter
@@ -92,11 +100,15 @@ class _SheetReader:
         self.width = len(self.layout.header)
         self.strands: dict[tuple[str, ...], int] = {}
         self.play = lru_cache(maxsize=ROWS_A_TICK)(rows.words.play)
+        self.folded = lru_cache(maxsize=ROWS_A_TICK)(folded)
         self.counted: Counter[tuple[object, ...]] = Counter()
         self.first_lines: dict[bool, int] = {}
         """The first line with a game, and the first without."""
         self.asides: list[int] = []
         layout = self.layout
+        self.plain = layout.round is not None and any(
+            cell.strip().isdecimal() for cell in self._opening_cells(layout.round)
+        )
         self.readers = [
             (
                 self._getter(side.player, side.rival, layout.group, layout.pair, *layout.game),
@@ -120,7 +132,7 @@ class _SheetReader:
                     raise BadFile(f"{self.where}: over the limit of {MOST_ROWS:,} rounds")
         if len(self.first_lines) == 2:
             raise BadFile(
-                f"{self.where}, line {self.first_lines[False]}: the game is empty; "
+                f"{self.where}, line {self.first_lines[False]}: the game has no value; "
                 "expected one in every row"
             )
         if self.asides:
@@ -144,7 +156,8 @@ class _SheetReader:
         number = None
         if layout.round is not None:
             text = cells[layout.round]
-            number = int(text) if text.isdecimal() and len(text) < 10 else round_number(text)
+            quick = text.isdecimal() and len(text) < 10
+            number = int(text) if quick else round_number(text, plain=self.plain)
         two_sided = len(self.readers) == 2
         for seat, (who, what) in enumerate(self.readers):
             move, rival_move, seat_cell = what(cells)
@@ -159,14 +172,14 @@ class _SheetReader:
         if number is not None:
             return number
         strand = self.rows.strands[index]
-        key = (folded(strand.player), strand.game)
+        key = (self.folded(strand.player), strand.game)
         self.counted[key] += 1
         return self.counted[key]
 
     def _other_game(self, cell: str) -> str | None:
-        name = _game_name(cell)
+        name = self.folded(cell)
         if name != self.rows.game_name and (name in GAMES or self.layout.exported):
-            return name if name != "game" else None
+            return name if name != "game" else None  # That one is the header again.
         return None
 
     def _new_strand(
@@ -176,7 +189,7 @@ class _SheetReader:
         name = self._name(layout.sides[seat], seat, player, game)
         if not name:
             raise BadFile("the player is empty; expected one in every row")
-        self.first_lines.setdefault(any(map(tidy, game)), line)
+        self.first_lines.setdefault(any(map(holds_value, game)), line)
         if not game and "game" not in rows.wishes.columns:
             side = layout.sides[1 - seat] if len(layout.sides) == 2 else None
             game = (side.title if side and side.title else rival,)
@@ -205,18 +218,16 @@ class _SheetReader:
         held = [cells[column] for column in columns if column is not None]
         if sum(map(bool, cells)) == 1 and cells[0] and layout.round == 0:
             return not cells[0].strip()[:1].isdigit()
-        return not "".join(held).strip() and layout.round is not None
+        return not any(map(holds_value, held)) and layout.round is not None
+
+    def _opening_cells(self, column: int) -> set[str]:
+        return {cells[column] for _, cells in self.opening if column < len(cells)}
 
     def _blame(self, line: int, error: OutreadError) -> OutreadError:
         message = f"{self.where}, line {line}: {error}"
         if isinstance(error, NumberedMove):
             column = self.layout.sides[0].move
-            cells = {tidy(cells[column]) for _, cells in self.opening if column < len(cells)}
+            cells = set(map(tidy, self._opening_cells(column)))
             found = ", ".join(sorted(cells - {""}, key=natural)[:LONGEST_LIST])
             message += f" (found {found} under {quoted(self.layout.header[column])})"
         return UnknownMove(message) if isinstance(error, UnknownMove) else BadFile(message)
-
-
-@lru_cache(maxsize=256)
-def _game_name(cell: str) -> str:
-    return folded(cell)

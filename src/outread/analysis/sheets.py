@@ -53,10 +53,10 @@ def read_sheets(
 
 
 def _text(
-    path: FilePath, data: bytes, encoding: str | None, is_heading: Callable[[str], bool]
+    path: FilePath, data: bytes, named: str | None, is_heading: Callable[[str], bool]
 ) -> Sheet:
-    guess = None
-    if encoding is None and (encoding := encoding_of(data)) == "cp1252":
+    guess, encoding = None, named or encoding_of(data)
+    if not named and encoding == "cp1252":
         words = sorted(set(_FOREIGN_WORD.findall(data)))
         encoding = guess = guess_encoding(b" ".join(words[:OPENING_ROWS]))
     _check_text(path, data, encoding)
@@ -128,7 +128,7 @@ def _workbook(path: FilePath, data: bytes) -> Iterator[Sheet]:
         for tab in book.worksheets:
             length = tab.max_row
             # Some programs state a size that is too small, and the rest would be dropped.
-            tab.reset_dimensions()  # type: ignore[attr-defined]
+            tab.reset_dimensions()
             rows = _tab_rows(path, tab.iter_rows(values_only=True))
             yield Sheet(tab.title if len(book.worksheets) > 1 else None, rows, length)
 
