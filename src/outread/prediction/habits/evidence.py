@@ -89,7 +89,9 @@ class Jury:
         sequence = (tally[places] * np.log1p(1 / self.chances[0])).argmax(axis=1)
         if np.ptp(sequence):
             words = "You cycle through " + ", ".join(self.moves[move] for move in sequence)
-            yield Rule("cycle", words, float(SEQUENCE_SHARES[period]), places, sequence)
+            yield Rule(
+                "cycle", words, float(SEQUENCE_SHARES[period]), places, sequence, fitted=True
+            )
 
     def _finding(self, rule: Rule, log_p: float, tally: Ints) -> Finding:
         trials = tally[rule.situations].sum(axis=1)

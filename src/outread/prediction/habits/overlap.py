@@ -36,7 +36,9 @@ def distinct(findings: list[Finding], log: Ints, jury: Jury) -> list[Finding]:
         moves = moves[rounds]
         hits = int((played[rounds] == moves).sum())
         surprise = _surprise(hits, odds[rounds, moves])
-        if not kept or (-surprise if rule.avoids else surprise) > STANDS_OUT:
+        # Each move that was picked to suit the data raises the bar.
+        bar = math.sqrt(STANDS_OUT**2 + rule.fitted * len(rule.moves) * math.log(odds.shape[1]))
+        if not kept or (-surprise if rule.avoids else surprise) > bar:
             kept.append(finding)
             _tilt(odds, rounds, moves, hits)
         if len(kept) == MOST_HABITS:

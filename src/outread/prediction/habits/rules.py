@@ -21,6 +21,8 @@ class Rule(NamedTuple):
     situations: Ints
     moves: Ints
     avoids: bool = False
+    fitted: bool = False
+    """Whether its moves were picked to suit the tally."""
 
 
 def list_rules(
