@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from outread.core.errors import BadFile, quoted
 from outread.core.files import MEGABYTE, FilePath, encoding_of, read_bytes
-from outread.games.go.sgf_text import _guess as guess_encoding
+from outread.core.legacy_text import guess_encoding
 
 LARGEST_FILE = 1024 * MEGABYTE
 LARGEST_UNPACKED = 4 * LARGEST_FILE

@@ -4,7 +4,7 @@ import codecs
 import os
 import secrets
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -88,6 +88,19 @@ def replacing(path: FilePath) -> Iterator[IO[bytes]]:
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def check_outputs(outputs: Iterable[Path | None], *, inputs: Iterable[Path]) -> None:
+    """Refuse now the files that could not be written after long work, or would replace others."""
+    taken = {path.resolve() for path in inputs}
+    for path in filter(None, outputs):
+        with file_errors(path):
+            if path.resolve() in taken:
+                raise BadFile(f"{path}: this command already uses that file; choose another name")
+            taken.add(path.resolve())
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir() or not os.access(path.parent, os.W_OK):
+                raise BadFile(f"{path}: a file cannot be written there")
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -6,7 +6,8 @@ import typer
 from outread.analysis.api import analyze
 from outread.cli.arguments import AsJson, Seed, Workers
 from outread.cli.output import note, progress, show_json, show_table
-from outread.core.errors import BadFile, SpecError, quoted
+from outread.core.errors import SpecError, quoted
+from outread.core.files import check_outputs
 
 READING, WRITING = "Reading the log", "Files to write"
 
@@ -67,7 +68,7 @@ def command(
     """Find the habits in a log of people's play, and what they would have cost."""
     from outread.analysis.tables import report
 
-    _check_outputs(files, [path for path in (html, csv, group_csv) if path])
+    check_outputs([html, csv, group_csv], inputs=files)
     analysis = analyze(
         files,
         game=game,
@@ -118,11 +119,3 @@ def _pairs(option: str, texts: list[str] | None, example: str) -> dict[str, str]
             else:
                 raise SpecError(f"{option}: {quoted(text)} is not of the form {example}")
     return pairs
-
-
-def _check_outputs(logs: list[Path], outputs: list[Path]) -> None:
-    taken = {path.resolve() for path in logs}
-    for path in outputs:
-        if path.resolve() in taken or path.is_dir():
-            raise BadFile(f"{path}: that name is a log's, a folder's or in use; choose another")
-        taken.add(path.resolve())

@@ -1,4 +1,3 @@
-import os
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,7 @@ import typer
 from outread.cli.arguments import AsJson, Seed
 from outread.cli.output import progress, show, show_json, show_table
 from outread.core.errors import BadFile, IllegalMove
-from outread.core.files import file_errors, write_text
+from outread.core.files import check_outputs, write_text
 
 if TYPE_CHECKING:
     from outread.review.findings import Review
@@ -37,7 +36,7 @@ def command(
     from outread.review.reviewer import Reviewer
 
     record = read_record(file, game=game, encoding=encoding)
-    _check_outputs(file, [path for path in (html, sgf) if path])
+    check_outputs([html, sgf], inputs=[file])
     try:
         reviewer = Reviewer(record, player, mistakes=mistakes, seed=seed)
     except IllegalMove as error:
@@ -52,19 +51,6 @@ def command(
         show_json(review.as_json())
     else:
         _show(review)
-
-
-def _check_outputs(record: Path, outputs: list[Path]) -> None:
-    """Refuse now what would otherwise fail after a minute's work."""
-    taken = {record.resolve()}
-    for path in outputs:
-        with file_errors(path):
-            if path.resolve() in taken:
-                raise BadFile(f"{path}: the review already uses that file; choose another name")
-            taken.add(path.resolve())
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir() or not os.access(path.parent, os.W_OK):
-                raise BadFile(f"{path}: a file cannot be written there")
 
 
 def _show(review: "Review") -> None:
