@@ -10,6 +10,8 @@ from itertools import count, pairwise
 from threading import Event
 from typing import TypeVar
 
+import numpy as np
+
 from outread.core.errors import OutreadError
 from outread.core.player import Player
 from outread.games.roshambofu.experience import (
@@ -29,10 +31,10 @@ from outread.screen.vision import Spot
 SEAT = 0
 """The rules are the same for both seats, so the page's own numbering does not matter."""
 
-POLL_SECONDS = 0.04
+POLL_SECONDS = 0.1
 FEWEST_LOOKS = 4
-SEARCH_AFRESH_SECONDS = 2
-"""After this long it doubts the zoom that it knows, and searches at all of them."""
+DOUBT_SECONDS = 2
+"""After this long with no anchor it doubts the zoom that it knows, and searches at all of them."""
 LAST_ANSWER_SECONDS = 3
 """How long a stop waits for the answer to a hand already thrown, so that the round is not lost."""
 
@@ -57,6 +59,7 @@ class Pilot:
     def __init__(self, desktop: Desktop, profile: Profile, player: Player, patience: float) -> None:
         self.desktop, self.profile, self.player, self.patience = desktop, profile, player, patience
         self.stop = Event()
+        self._sight: Sight | None = None
         self._landmark: Spot | None = None
 
     def play_match(self) -> Result:
@@ -125,14 +128,23 @@ class Pilot:
         for looks in count(1):
             if self.stop.is_set() and time.monotonic() - began >= grace:
                 raise Stopped
-            afresh = time.monotonic() - searched > SEARCH_AFRESH_SECONDS
-            landmark = None if afresh else self._landmark
-            sight = Sight(self.desktop.screenshot(), self.profile, landmark)
-            self._landmark = sight.anchor or self._landmark
-            yield sight
+            doubt_after = self.patience / 2 if self._anchored() else DOUBT_SECONDS
+            afresh = time.monotonic() - searched > doubt_after
+            yield (sight := self._look(afresh))
             if afresh:
                 searched = time.monotonic()
             if looks >= FEWEST_LOOKS and time.monotonic() - began > self.patience:
                 missing = wanted if sight.anchor else f"the page's anchor, nor {wanted}"
                 raise Lost(f"in {self.patience:g} seconds it did not see {missing}", sight)
             time.sleep(POLL_SECONDS)
+
+    def _look(self, afresh: bool) -> Sight:
+        """A new screenshot. If it is the same as the last, so is all that was read in that."""
+        screen = self.desktop.screenshot()
+        if afresh or self._sight is None or not np.array_equal(screen, self._sight.screen):
+            self._sight = Sight(screen, self.profile, None if afresh else self._landmark)
+            self._landmark = self._sight.anchor or self._landmark
+        return self._sight
+
+    def _anchored(self) -> bool:
+        return bool(self._sight and self._sight.anchor)

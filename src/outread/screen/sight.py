@@ -25,7 +25,8 @@ class Sight:
     def __init__(self, screen: Array, profile: Profile, earlier: Spot | None = None) -> None:
         self.screen, self.profile, self._earlier = screen, profile, earlier
         self.found: dict[str, Box] = {}
-        self._searched: list[Box] = []
+        self._searched: set[Box] = set()
+        self._spots: dict[tuple[Box | None, int], Spot | None] = {}
 
     @cached_property
     def anchor(self) -> Spot | None:
@@ -79,7 +80,7 @@ class Sight:
     def save_marked(self, path: Path) -> None:
         """Write the screenshot as a PNG, with a frame around all that was searched and found."""
         image = self.screen.copy()
-        for colour, boxes in ((SEARCHED, self._searched), (FOUND, list(self.found.values()))):
+        for colour, boxes in ((SEARCHED, self._searched), (FOUND, set(self.found.values()))):
             for x, y, width, height in boxes:
                 cv2.rectangle(image, [round(each) for each in (x, y, width, height)], colour)
         for name, box in self.found.items():
@@ -103,11 +104,16 @@ class Sight:
     def _find_beside(self, area: Box, picture: Array) -> Spot | None:
         if self.anchor is None:
             return None
-        self._searched.append(self.anchor.beside(area))
-        return find_within(self.screen, picture, self._searched[-1], self.anchor.zoom)
+        place = self.anchor.beside(area)
+        self._searched.add(place)
+        if (key := (place, id(picture))) not in self._spots:
+            self._spots[key] = find_within(self.screen, picture, place, self.anchor.zoom)
+        return self._spots[key]
 
     def _search(self, picture: Array, known: Spot | None) -> Spot | None:
-        return find_anywhere(self.screen, picture, [known.zoom] if known else ZOOMS)
+        if (key := (None, id(picture))) not in self._spots:
+            self._spots[key] = find_anywhere(self.screen, picture, [known.zoom] if known else ZOOMS)
+        return self._spots[key]
 
     def _noted(self, name: str, spot: Spot | None) -> Spot | None:
         if spot:
