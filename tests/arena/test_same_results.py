@@ -73,6 +73,8 @@ class Trial:
 
 @contextmanager
 def started(command, **options):
+    # A shell may start the tests with Ctrl-C ignored, and children would inherit that.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, start_new_session=True, **options
     ) as process:
@@ -105,7 +107,7 @@ def test_a_run_goes_on_after_kill_9_and_ctrl_c_and_on_two_workers(trial):
     with trial.held_midway("cut") as process:
         wait_until(lambda: trial.lines("cut")[-1].endswith("}"))
         os.killpg(process.pid, signal.SIGINT)
-        assert process.wait() == 130
+        assert process.wait(120) == 130
         assert process.stderr.read().strip().endswith("the same command goes on.")
         assert not processes_naming(trial.folder / "bot.py")
     assert len(trial.lines("cut")) < 3 * GAMES
@@ -142,7 +144,7 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(trial, tmp_path
             assert len(list(tmp_path.rglob("helper.py"))) == 2
             workers[0].kill()
             trial.gate.unlink()
-            assert process.wait() == 0, process.stderr.read()
+            assert process.wait(120) == 0, process.stderr.read()
         trial.assert_same("dask")
         wait_until(lambda: not processes_naming(tmp_path))
 
@@ -152,6 +154,13 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(trial, tmp_path
             future.add_done_callback(called.append)
             assert future.result() == (3, 1)
             wait_until(lambda: called)
+
+        with trial.held_midway("lost", f"--cluster={address}") as process:
+            scheduler.kill()
+            assert process.wait(120) == 2
+            assert process.stderr.read().splitlines() == [
+                f"outread: lost the connection to the scheduler at {address}"
+            ]
 
 
 def test_a_scheduler_that_does_not_answer_is_one_line(monkeypatch):

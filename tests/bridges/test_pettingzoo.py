@@ -1,7 +1,6 @@
 import pytest
 
-from outread import MatrixGame, OutreadError
-from outread.catalog import pettingzoo_env
+from outread import MatrixGame, OutreadError, pettingzoo_env
 
 zoo = pytest.importorskip("pettingzoo.test", reason="needs the pettingzoo extra")
 

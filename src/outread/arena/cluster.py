@@ -4,9 +4,9 @@ import logging
 import secrets
 import shutil
 import sys
-import time
+import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -20,6 +20,7 @@ from outread.core.errors import OutreadError, quoted
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 5
+WATCH_SECONDS = 0.5
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -45,17 +46,18 @@ class Delivery(distributed.WorkerPlugin):
 
 
 class Cluster(Executor):
+    """`threads` is how many jobs its workers can run at once. Workers may come and go."""
+
     def __init__(self, client: Any, delivery: str) -> None:
         self._client, self._delivery = client, delivery
         self._executor = client.get_executor(pure=False)
-        self._threads, self._counted = 0, -float("inf")
-
-    @property
-    def threads(self) -> int:
-        """How many jobs its workers can run at once. Workers may come and go."""
-        if time.monotonic() - self._counted > RECOUNT_SECONDS:
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        return self._threads
+        self._pending: set[Future[Any]] = set()
+        self._closed = threading.Event()
+        self.threads: int = sum(client.nthreads().values())
+        # Once the scheduler is lost, Dask's calls and futures can wait for ever. So they are not
+        # left to the main thread, nor the one chore to wait behind the other.
+        for chore in (self._count_threads, self._watch_scheduler):
+            threading.Thread(target=chore, daemon=True).start()
 
     def submit(
         self,
@@ -66,7 +68,23 @@ class Cluster(Executor):
     ) -> Future[Result]:
         job = _Job(self._delivery, function, args, kwargs)
         future: Future[Result] = self._executor.submit(job.run)
+        self._pending.add(future)
+        future.add_done_callback(self._pending.discard)
         return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._closed.set()
+
+    def _count_threads(self) -> None:
+        while not self._closed.wait(RECOUNT_SECONDS):
+            with suppress(Exception):
+                self.threads = sum(self._client.nthreads().values())
+
+    def _watch_scheduler(self) -> None:
+        while not self._closed.wait(WATCH_SECONDS):
+            for future in self._pending.copy() if self._client.status != "running" else ():
+                with suppress(InvalidStateError):
+                    future.set_exception(CancelledError())
 
 
 class _Job:
@@ -96,7 +114,7 @@ class _Job:
 def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
     delivery = Delivery(Parcel.of(players))
     # Each failure is told in one line from here, and not again in Dask's tracebacks.
-    for logger in ("distributed", "tornado.application"):
+    for logger in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     client = _connect(address)
     try:
@@ -107,19 +125,26 @@ def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
                 f"the cluster cannot take the run ({error}); "
                 "its scheduler and workers need Outread installed"
             ) from None
-        cluster = Cluster(client, delivery.name)
-        if not cluster.threads:
-            print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
-        yield cluster
+        with Cluster(client, delivery.name) as cluster:
+            if not cluster.threads:
+                print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
+            yield cluster
     except _dask.KilledWorker:
         raise OutreadError("the same games killed several of the cluster's workers") from None
     except (CancelledError, _dask.comm.CommClosedError, _dask.client.ClosedClientError):
         raise OutreadError(f"lost the connection to the scheduler at {address}") from None
     finally:
-        with suppress(Exception):
-            if client.status == "running":
-                client.unregister_worker_plugin(delivery.name)
-        client.close(timeout=CONNECT_SECONDS)
+        leaving = threading.Thread(target=_leave, args=(client, delivery.name), daemon=True)
+        leaving.start()
+        leaving.join(CONNECT_SECONDS)
+
+
+def _leave(client: Any, delivery: str) -> None:
+    with suppress(Exception):
+        if client.status == "running":
+            client.unregister_worker_plugin(delivery)
+    with suppress(Exception):
+        client.close()
 
 
 def _connect(address: str) -> Any:

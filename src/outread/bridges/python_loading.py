@@ -11,7 +11,6 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, cast
 
-import outread
 from outread.bridges.python_player import LARGEST_SOURCE
 from outread.core.errors import BadFile, not_one_of, quoted
 from outread.core.files import read_text
@@ -25,7 +24,7 @@ _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
-    *outread.__path__,
+    str(Path(__file__).parent.parent) + os.sep,
 )
 
 
