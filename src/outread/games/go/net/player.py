@@ -50,6 +50,11 @@ class Net(Engine):
         self._plant(game.start())
         self._grow(Budget(0.0, 1))  # Compiles now, and not on the first move's clock.
 
+    @staticmethod
+    def suits(game: Go) -> bool:
+        """Whether the shipped network measured stronger than `rave` in games like this one."""
+        return game.size == 9 and abs(game.komi) <= features.LARGEST_KOMI
+
     def search(self, state: GoState, budget: Budget) -> Analysis:
         if state is not self._state:
             self._plant(state)

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+
+from outread import OutreadError, make_player, play_match
+from outread.catalog import resolve_player
+from outread.games.go.board import POINTS, grid
+from outread.games.go.net import features, player
+from outread.games.go.net.network import NETWORK_FILE, SHIPPED
+from outread.games.go.rules import Go
+from tests.games.go.diagrams import BLACK, WHITE, marked, position
+
+SETTLED = """
+    . . . . X O . . .
+    . O . . X O . . .
+    . . . . X O . . .
+    X X X X X O O O O
+    . . . . X O . . .
+    X X X X X O O O O
+    . . . . X O . . .
+    . . . . X O . . .
+    . . . . X O . . .
+"""
+
+
+def engine(options="playouts=200", seed=0):
+    return make_player(f"net:{options}", "go", 0, seed)
+
+
+def test_the_network_sees_liberties_and_ko_from_the_movers_side():
+    state = position("""
+        . X O .
+        X O . O
+        . X O .
+        . . . .
+    """).play("C3")
+    marks = np.zeros(16, np.uint16)
+    features.mark(state.board, grid(4).ravel(), np.zeros(POINTS, np.int64), marks)
+
+    def having(mark):
+        return {f"{'ABCD'[p % 4]}{p // 4 + 1}" for p in np.flatnonzero(marks >> mark & 1)}
+
+    assert having(features.FOE_STONE) == having(features.LAST_MOVE) == {"C3"}
+    assert having(features.OWN_STONE) == {"C4"}
+    assert having(features.OWN_STONE + 1) == {"D3", "C2"}
+    assert having(features.FOE_STONE + 2) == {"A3", "B2"}
+    assert having(features.ILLEGAL) == {"B3", "A4"}
+
+
+def test_it_kills_at_the_vital_point():
+    diagram = """
+        . * . O X . . . .
+        O O O O X . . . .
+        X X X X X X X X X
+        . . . . . . . X O
+        X X X X X X X O O
+        O O O O O O O O .
+        . . . . O . . . .
+        . . . . O . . . .
+        . . . . O . . . .
+    """
+    assert {engine("playouts=600").choose(position(diagram))} == marked(diagram, "*")
+
+
+def test_chance_and_lead_are_the_movers_and_ownership_is_blacks():
+    analysis = engine().analyse(position(SETTLED, WHITE, komi=0.5, dead="remove"))
+    assert analysis.chance < 0.2
+    assert -14 < analysis.lead < -3  # Black has 45 points and White 36.
+    assert analysis.ownership[7, 1] > 0.5 > -0.5 > analysis.ownership[0, 8]
+
+
+def test_a_pass_that_ends_a_won_game_is_seen_to_win():
+    state = position(SETTLED.replace(". O .", ". . ."), WHITE, komi=0.5).play("pass")
+    passing = next(each for each in engine().analyse(state).candidates if each.move == "pass")
+    assert (passing.chance, passing.line) == (1, ("pass",))
+
+
+def test_analysis_deepens_and_the_cache_changes_nothing():
+    used, state = engine(), Go().start().play("E5")
+    assert used.analyse(state, playouts=1).visits == 1
+    analysis = used.analyse(state, playouts=299)
+    assert analysis.visits == 1 + sum(each.visits for each in analysis.candidates) == 300
+    again = state.with_komi(7.5)
+    assert used.analyse(again, playouts=1).chance == engine().analyse(again, playouts=1).chance
+
+
+def test_a_full_tree_goes_on_searching(monkeypatch):
+    monkeypatch.setattr(player, "NODES", 200)
+    assert engine().analyse(Go().start(), playouts=500).visits == 500
+
+
+@pytest.mark.parametrize("size", [2, 3, 13])
+def test_no_size_is_refused_and_no_move_is_illegal(size):
+    game = Go(size=size, komi=0)
+    for seed in range(1 if size > 3 else 10):
+        assert play_match(game, [engine("playouts=8", seed), engine("playouts=8")], 0).outcome
+
+
+@pytest.mark.parametrize("seat", [BLACK, WHITE])
+def test_the_shipped_network_beats_rave_with_a_tenth_of_the_simulations(seat):
+    players = [make_player("rave:playouts=500", "go", 1 - seat, 0)]
+    players.insert(seat, engine("playouts=50"))
+    assert play_match(Go(), players, 0).outcome.winner == seat
+
+
+def test_a_file_without_a_model_that_runs_is_refused(tmp_path):
+    NETWORK_FILE.write(tmp_path / "a.npz", {}, {"onnx": np.arange(9, dtype=np.uint8)})
+    with pytest.raises(OutreadError, match=r"a\.npz: the model in this file cannot be run"):
+        engine(f"weights={tmp_path / 'a.npz'}")
+
+
+def test_a_stranger_cannot_name_a_file():
+    with pytest.raises(OutreadError, match="names a file"):
+        resolve_player(f"net:weights={SHIPPED}", Go(), hosted=True)
