@@ -20,7 +20,7 @@ app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def workers(games: int = 1_000, a: str = "reader", b: str = "tdnn") -> None:
+def workers(games: int = 600, a: str = "reader", b: str = "tdnn") -> None:
     """Games of 1,000 rounds a second, by the clock, with the command's start included."""
     command = [*OUTREAD, "match", "rps:rounds=1000", a, b, "--json"]
     subprocess.check_output([*command, "--games=1"])  # Fills Numba's cache.
