@@ -99,6 +99,7 @@ PLAYERS = {
         "random": Entry("core.player:RandomPlayer", _RANDOM),
     },
     "go": {
+        "net": Entry("games.go.net.player:Net", "Tree search with a network that taught itself."),
         "rave": Entry("games.go.rave:Rave", "Tree search over thousands of quick games."),
         "td": Entry(
             "games.go.td:SelfTaught", "A small network that taught itself, with no search."
@@ -179,7 +180,12 @@ def resolve_player(spec: str | None, game: Game, *, hosted: bool = False) -> str
 
 
 def default_player(game: Game) -> str:
-    return next(iter(PLAYERS[game.family]))
+    """The first of a game's players, passing over any whose `suits(game)` says no."""
+    return next(
+        name
+        for name, entry in PLAYERS[game.family].items()
+        if getattr(entry.load(), "suits", lambda _: True)(game)
+    )
 
 
 def bridge_of(spec: object) -> str | None:
