@@ -7,7 +7,7 @@ so it stands alone: several players can share a file, and a torn last line loses
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
 
@@ -171,7 +171,7 @@ def _is_torn(line: str, error: Exception, *, first: bool) -> bool:
     return ours and isinstance(error, json.JSONDecodeError)
 
 
-@lru_cache(maxsize=len(HANDS) ** len(Throw._fields))
+@cache
 def _throw(*hands: str) -> Throw:
     if not set(hands) <= set(HANDS):
         raise ValueError

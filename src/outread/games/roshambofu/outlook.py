@@ -112,7 +112,8 @@ class Outlook:
         by_hand = self.by_hand.odds.take(range(bad, bad + len(HANDS)), mode="wrap")
         by_both = by_hand * self.tables[OVERALL, standing]
         forecasts = by_hand, self.by_role.odds, by_both / by_both.sum()
-        return np.concatenate((self.tables[:, standing], forecasts))
+        opinions: Floats = np.concatenate((self.tables[:, standing], forecasts))
+        return opinions
 
 
 @leaf_kernel

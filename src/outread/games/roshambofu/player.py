@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from outread.core.arrays import Floats
 from outread.core.errors import IllegalMove
-from outread.core.game import Turn
+from outread.core.game import State, Turn
 from outread.core.seeds import Dice
 from outread.games.roshambofu.rules import HANDS, RoShamBoFu, RoShamBoFuState
 
@@ -26,7 +26,8 @@ class RolePlayer(ABC):
         """Take in the roles that were thrown in `state`."""
         return
 
-    def choose(self, state: RoShamBoFuState) -> str:
+    def choose(self, state: State) -> str:
+        assert isinstance(state, RoShamBoFuState)
         if not state.to_move:
             raise IllegalMove("the match is over")
         return HANDS[self.dice.weighted(self.policy(state).values())]

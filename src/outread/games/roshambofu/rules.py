@@ -39,11 +39,14 @@ def earnings(own: int, rival: int, pot: int) -> int:
     return (pot if beats else 0) + (0 if own == BAD else BONUS)
 
 
+def gain(own: int, rival: int, pot: int) -> int:
+    return earnings(own, rival, pot) - earnings(rival, own, pot)
+
+
 def rewards(pot: int) -> Floats:
     """The paper's figure 1: `[own, rival]` is the points that one role gains on the other."""
     roles = range(len(ROLES))
-    points = np.array([[earnings(own, rival, pot) for rival in roles] for own in roles], float)
-    return points - points.T
+    return np.array([[gain(own, rival, pot) for rival in roles] for own in roles], np.float64)
 
 
 class Round(NamedTuple):

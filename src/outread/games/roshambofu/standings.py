@@ -10,7 +10,7 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.equilibria import TOLERANCE, solve
-from outread.games.roshambofu.rules import BONUS, ROLES, ROUNDS, STAKE, RoShamBoFuState, earnings
+from outread.games.roshambofu.rules import BONUS, ROLES, ROUNDS, STAKE, RoShamBoFuState, gain
 
 
 class Standing(NamedTuple):
@@ -21,9 +21,9 @@ class Standing(NamedTuple):
     lead: int
 
     def after(self, own: int, rival: int) -> "Standing":
-        gain = earnings(own, rival, self.pot) - earnings(rival, own, self.pot)
         carried = self.pot if own == rival else 0
-        return Standing(self.rounds_played + 1, carried + STAKE, self.lead + gain)
+        lead = self.lead + gain(own, rival, self.pot)
+        return Standing(self.rounds_played + 1, carried + STAKE, lead)
 
 
 class Solution(NamedTuple):
@@ -80,7 +80,7 @@ def unsolved_shares() -> Floats:
 
 def one_round_mix(pot: int) -> Floats:
     """The equilibrium for the points of one round: the paper's (1/3, 1/9, 5/9) for a pot of 3."""
-    return np.array([pot, pot - BONUS, pot + BONUS]) / (3 * pot)
+    return np.array([share / (3 * pot) for share in (pot, pot - BONUS, pot + BONUS)])
 
 
 @cache
