@@ -62,7 +62,7 @@ class Run:
     ) -> None:
         """Resume the run in `folder`; or begin one, from the network in `start` or from nothing.
 
-        A run keeps the board's size and the network's shape that it began with.
+        A run keeps the board that it began with, and a network keeps its shape.
         """
         self.folder, self.recipe = folder, recipe
         self.size, self.history, self.best = size, list[Generation](), b""
@@ -71,6 +71,8 @@ class Run:
             self._load(CHECKPOINT, checkpoint)
         elif start:
             self._load(NETWORK_FILE, start)
+            self.size = size
+            self._save(promoted=self.best)
         else:
             with torch.random.fork_rng():
                 torch.manual_seed(derive_seed(recipe.seed, "weights"))

@@ -1,5 +1,6 @@
 import time
 from dataclasses import asdict
+from itertools import count, islice
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +23,7 @@ def command(
         float, typer.Option(min=0, help="Begin no generation after this long.")
     ] = 60,
     generations: Annotated[
-        int | None, typer.Option(min=1, help="Stop when the run has this many.")
+        int | None, typer.Option(min=1, help="Stop after this many more.")
     ] = None,
     games: Annotated[int, typer.Option(min=1, max=100_000, help="Games in a generation.")] = 320,
     simulations: Annotated[int, typer.Option(min=2, max=10_000, help="Simulations a move.")] = 32,
@@ -68,12 +69,12 @@ def command(
     )
     deadline = time.monotonic() + 60 * minutes
     with open_executor(workers, cluster) as executor:
-        while time.monotonic() < deadline and (
-            generations is None or len(run.history) < generations
-        ):
+        for _ in islice(count(), generations):
             with progress(f"Generation {len(run.history) + 1}", 100) as advance:
                 generation = run.advance(executor, lambda share: advance(100 * share))
             note(str(generation))
+            if time.monotonic() >= deadline:
+                break
     if as_json:
         show_json(
             {"network": str(out / "best.npz"), "history": [asdict(each) for each in run.history]}
