@@ -56,9 +56,23 @@ UNFINISHED = """
     . . . O .
     . . . . .
 """
+OUTNUMBERED_WITH_OPEN_BORDERS = """
+    . . . . . . . . .
+    . O . . . . . . .
+    x x O O x . O . .
+    . x x O . O O X .
+    . O x O x x O X .
+    O . O O O O X . .
+    . O X O X X X . .
+    . . X . . . . . .
+    . . . . . . . . .
+"""
 
 
-@pytest.mark.parametrize("diagram", [INVADERS, BULKY_FIVE, SEKI, SEKI_WITH_EYES, UNFINISHED])
+@pytest.mark.parametrize(
+    "diagram",
+    [INVADERS, BULKY_FIVE, SEKI, SEKI_WITH_EYES, UNFINISHED, OUTNUMBERED_WITH_OPEN_BORDERS],
+)
 def test_the_small_letters_are_dead(diagram):
     assert set(map(name_of, find_dead(position(diagram).board))) == marked(diagram, "xo")
 

@@ -23,6 +23,8 @@ DEAD_BELOW, DOUBTFUL_BELOW, SAFE_FROM, CERTAIN_FROM = -0.45, -0.15, 0.5, 0.85
 WEAKER_BY = 0.05
 OUTNUMBERED = 2
 LARGEST_LONE_EYE = 2
+LONGEST_STRAY = 2
+"""A longer chain with a safe hold is a group, even if a gap in the border leaves it no eye yet."""
 
 
 def find_dead(board: Board) -> list[int]:
@@ -43,6 +45,7 @@ def _walled_in(board: Board, hold: Floats) -> Iterator[int]:
     """
     points = grid(int(board["size"]))
     colours, hold = board["colour"][points], hold[points]
+    settled = (board["stones"][board["head"][points]] > LONGEST_STRAY) & (hold >= SAFE_FROM)
     territory = (colours == EMPTY) & (boards.area_owners(board)[points] != 0)
     for foe in BLACK, WHITE:
         rooms, _ = ndimage.label(colours != foe)
@@ -56,6 +59,7 @@ def _walled_in(board: Board, hold: Floats) -> Iterator[int]:
             trapped = ours < DOUBTFUL_BELOW and theirs > CERTAIN_FROM
             stray = (
                 theirs > max(SAFE_FROM, ours + WEAKER_BY)
+                and not settled[inside].any()
                 and (shore & wall).sum() > OUTNUMBERED * (shore & inside).sum()
                 and (territory & room & ndimage.binary_dilation(inside)).sum() <= LARGEST_LONE_EYE
             )
