@@ -62,7 +62,10 @@ def is_lost(state: GoState, ownership: Floats) -> bool:
         return False
     sign = _sign(state)
     theirs = np.count_nonzero(sign * ownership < -FIRM)
-    return bool(ownership.size - 2 * theirs - sign * state.game.komi < 0)
+    if ownership.size - 2 * theirs - sign * state.game.komi >= 0:
+        return False
+    # A network can take a seki for a dead group, so on a finished board the count decides.
+    return not _is_closed(state) or _margin_after_passes(state) < 0
 
 
 def first_sound_move(state: GoState, moves: Sequence[str], *, hopeless: bool) -> str:
