@@ -12,16 +12,17 @@ from outread.bridges.gtp_clock import Clock
 from outread.bridges.gtp_engine import GtpEngine
 from outread.bridges.gtp_protocol import Connection
 from outread.bridges.gtp_roster import Roster
+from outread.catalog import default_player
 from tests.support import OUTREAD, program, refusal, run_json
 
 QUICK = "rave:playouts=200"
 
 
-def talk(*commands, player="random", make=make_player, **options):
+def talk(*commands, player="random", make=make_player, default=lambda game: QUICK, **options):
     """The responses to some commands, each without the blank line that ends it."""
     responses = io.BytesIO()
     connection = Connection(io.BytesIO("\n".join(commands).encode() + b"\n"), responses)
-    roster = Roster(player, partial(make, seed=1), lambda game: QUICK)
+    roster = Roster(player, partial(make, seed=1), default)
     GtpEngine(roster, connection, **options).serve()
     *answers, rest = responses.getvalue().decode().split("\n\n")
     assert rest == ""
@@ -143,7 +144,7 @@ def test_loadsgf_stops_before_a_move_and_can_undo(tmp_path):
     assert answers == ["=", "? illegal move", "=", "=", "=", "= B+22.5"]
 
 
-@pytest.mark.parametrize("player", ["random", "td", QUICK, None])
+@pytest.mark.parametrize("player", ["random", "td", QUICK, "net:playouts=30", None])
 def test_every_player_moves_and_analyses(player):
     *_, suggested, move, taken, analysis, both = talk(
         *("boardsize 9", "play b pass", "reg_genmove b", "genmove b", "final_status_list seki"),
@@ -158,6 +159,25 @@ def test_every_player_moves_and_analyses(player):
     )
     assert re.fullmatch(rf"=\n({info.replace('1', '2')} ){{1,3}}ownership( \S+){{81}}", analysis)
     assert re.fullmatch(r"play [A-J][1-9]", both.splitlines()[-1])
+
+
+@pytest.mark.parametrize("player", [None, "default:playouts=5"])
+def test_the_default_follows_the_board_and_is_loaded_before_the_first_command(player):
+    events = []
+
+    def spy(spec, *arguments, **options):
+        engine, name = make_player(spec, *arguments, **options), spec.partition(":")[0]
+        events.append("made")
+        engine.choose = lambda state: events.append(name) or "pass"
+        return engine
+
+    talk(
+        *("genmove b", "boardsize 9", "genmove b", "komi 30", "genmove b", "komi 7", "genmove b"),
+        player=player,
+        make=spy,
+        default=default_player,
+    )
+    assert events == ["made", "made", "rave", "net", "rave", "net"]
 
 
 def test_a_clock_shortens_a_move_but_never_lengthens_a_given_time():

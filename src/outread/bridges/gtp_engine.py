@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from importlib import metadata
 
@@ -50,10 +51,10 @@ class GtpEngine:
         self._roster, self._connection, self._lenient = roster, connection, lenient
         self._komi = Go().komi
         self._clocks = [Clock(), Clock()]
-        try:
+        # The sizes may have different players, and a server's clock can be running by `boardsize`.
+        self._begin(self._empty_board(Go().size))
+        with suppress(SpecError):  # Some players know only the default size.
             self._begin(self._empty_board(LARGEST))
-        except SpecError:  # Some players know only the default size.
-            self._begin(self._empty_board(Go().size))
 
     def serve(self) -> None:
         handlers: dict[str, Callable[..., Response]] = {

@@ -14,7 +14,7 @@ LONGEST_SECONDS = 15.0
 
 
 class Roster:
-    """`spec` names the player. Without one, `default` does, for each size and komi."""
+    """`spec` names the player. `default` stands in for none, or for that name, on each board."""
 
     def __init__(
         self,
@@ -59,7 +59,10 @@ class Roster:
             close(self._seated.popitem()[1])
 
     def _player(self, game: Go, seat: int) -> Player:
-        return self._named(self._spec or self._default(game), game, seat)
+        name, colon, options = (self._spec or "default").partition(":")
+        if name.strip().lower() == "default":
+            name = self._default(game)
+        return self._named(name + colon + options, game, seat)
 
     def _named(self, spec: str, game: Go, seat: int) -> Player:
         board = spec, game.size, game.komi

@@ -113,7 +113,9 @@ class Reviewer:
                 name = bridge_of(wanted) or parse_spec(wanted).name
                 self._notes.append(f"The {name} player only proposed moves: it gives no chances.")
                 wanted = None
-        name, options = parse_spec(wanted or default_player(game))
+        name, options = parse_spec(wanted or "default")
+        if name == "default":
+            name = default_player(game)
         if not {"seconds", "playouts"} & options.keys():
             seconds = min(LONGEST_GLANCE, FIRST_LOOK_SECONDS / len(self._positions))
             options["seconds"] = f"{seconds:.2g}"
