@@ -1,1 +1,1 @@
-"""Matches with people: sealed moves and the store. Nothing here knows of HTTP."""
+"""Matches with people: sealed moves, the store, classes and studies. Nothing here knows of HTTP."""

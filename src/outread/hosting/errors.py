@@ -11,6 +11,10 @@ class Conflict(OutreadError):
     """A request that the match has gone past, or not yet reached."""
 
 
+class Forbidden(OutreadError):
+    """Something that a study, or a match against a person, does not allow."""
+
+
 class TooMany(OutreadError):
     """A limit of rate. The same request will do later."""
 

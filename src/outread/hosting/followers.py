@@ -7,7 +7,8 @@ from typing import Generic, Protocol, TypeVar
 
 from outread.core.game import State, Turn
 from outread.core.player import Closes
-from outread.hosting.match import HostedMatch, Setup, replay
+from outread.hosting.match import HostedMatch, replay
+from outread.hosting.seating import Setup
 from outread.hosting.shelf import Shelf
 from outread.hosting.store import Store
 
@@ -65,8 +66,8 @@ class Followers(Generic[Learner]):
 
     def _rebuild(self, setup: Setup) -> Follower[Learner]:
         learner = self._make(setup)
-        if places := range(setup.rival.recalls_from, setup.place):
-            for earlier in self._store.series(setup.series, places):
+        if places := range(setup.recalls_from, setup.place):
+            for earlier in self._store.series(setup.series, setup.seat, places):
                 for turn in earlier.turns():
                     learner.observe(turn)
         return Follower(learner, setup.game.start(setup.seed))

@@ -19,6 +19,11 @@ LEAST_RECALLED = 10
 MATCHES_A_MINUTE = 1_200
 """From one address, which a class of 300 may share."""
 
+PATIENCE_SECONDS = 600
+"""How long a person waits for a friend's move, before the friend is taken to have left."""
+
+LARGEST_CLASS = 500
+
 IDLE_SECONDS = 600
 MATCHES_IN_MEMORY = 2_000
 PLAYERS_IN_MEMORY = 1_000

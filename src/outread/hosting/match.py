@@ -1,11 +1,12 @@
 """A hosted match as one person's seat knows it. It never changes, so threads can share it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self, TypeAlias
 
-from outread.core.game import Game, Json, Outcome, Scores, State, Turn, leader
+from outread.core.game import SEATS, Json, Outcome, Scores, State, Turn, leader
 from outread.hosting.limits import MOST_ROUNDS
+from outread.hosting.seating import Setup
 
 Odds: TypeAlias = dict[str, float]
 
@@ -13,8 +14,8 @@ Odds: TypeAlias = dict[str, float]
 class Move(NamedTuple):
     """One seat's move. A machine's has its odds, and a salt if sealed; a person's has its time.
 
-    Round N is the person's Nth move with the machine's answer. A machine that opens a board game
-    does so in round 0.
+    A person's Nth move is in round N, and so is the machine's answer to it. A machine that opens a
+    board game does so in round 0.
     """
 
     round: int
@@ -25,6 +26,7 @@ class Move(NamedTuple):
     policy: Odds | None = None
     forecast: Odds | None = None
     response_ms: int | None = None
+    timed_out: bool = False
 
 
 class Step(NamedTuple):
@@ -41,47 +43,29 @@ class Ending(NamedTuple):
     view: Json
 
 
-class Rival(NamedTuple):
-    """The machine: its resolved spec, its seed, and the first place of the series it recalls."""
-
-    player: str
-    seed: int
-    recalls_from: int = 0
-
-
-class Setup(NamedTuple):
-    """All that is fixed before the first move.
-
-    `id` is the secret of the person in `seat`. `listing` is the game's name on this server, or None
-    for a table sent inline. A match and its rematches share a `series`, at places 0, 1, 2...
-    """
-
-    id: str
-    seat: int
-    game: Game
-    listing: str | None
-    seed: int
-    rival: Rival
-    series: int
-    place: int
-    created_at: float
-
-
 @dataclass(frozen=True, slots=True)
 class HostedMatch:
-    """`key` is its row in the store. `moves` are by seat, and include one that is still sealed."""
+    """`key` is its row in the store. `advice` is the person's, by round.
+
+    The tuples are by seat. `moves` include one that is not yet open, and `played` counts the
+    others. `seated` is when each side first came to the match.
+    """
 
     key: int
     setup: Setup
     state: State
+    rival_opens: bool
+    seated: tuple[float | None, ...] = (None, None)
     moves: tuple[tuple[Move, ...], ...] = ((), ())
     steps: tuple[Step, ...] = ()
     played: tuple[int, ...] = (0, 0)
+    advice: Mapping[int, str] = field(default_factory=dict)
     ending: Ending | None = None
 
     @classmethod
     def at_start(cls, key: int, setup: Setup) -> Self:
-        return cls(key, setup, setup.game.start(setup.seed))
+        state = setup.game.start(setup.seed)
+        return cls(key, setup, state, rival_opens=setup.seat not in state.to_move)
 
     @property
     def rival_seat(self) -> int:
@@ -110,15 +94,44 @@ class HostedMatch:
     def played_out(self) -> bool:
         return not self.state.to_move or min(self.played) >= MOST_ROUNDS
 
-    @property
-    def waiting(self) -> bool:
-        """Whether the host owes the next step: the machine's move, or the final count."""
-        rival_is_due = self.rival_seat in self.state.to_move and not self.sealed
-        return not self.ending and (self.played_out or rival_is_due)
+    def is_due(self, seat: int) -> bool:
+        """Whether the match cannot go on until this seat moves."""
+        has_moved = len(self.moves[seat]) > self.played[seat]
+        return seat in self.state.to_move and not (has_moved or self.ending or self.played_out)
 
     @property
-    def updated_at(self) -> float:
-        return max([self.setup.created_at, *(own[-1].made_at for own in self.moves if own)])
+    def wants_count(self) -> bool:
+        return self.played_out and not self.ending
+
+    @property
+    def wants_reply(self) -> bool:
+        """In a board game. A sealed move is stored with the round before it."""
+        setup = self.setup
+        return not setup.game.simultaneous and bool(setup.rival) and self.is_due(self.rival_seat)
+
+    @property
+    def wants_advice(self) -> bool:
+        setup = self.setup
+        return bool(setup.adviser) and self.round not in self.advice and self.is_due(setup.seat)
+
+    @property
+    def wants_thought(self) -> bool:
+        """Whether the host owes the next step."""
+        return self.wants_count or self.wants_reply or self.wants_advice
+
+    @property
+    def may_move(self) -> bool:
+        return self.is_due(self.setup.seat) and not self.wants_advice
+
+    @property
+    def waiting(self) -> bool:
+        return not (self.ending or self.may_move)
+
+    def reply_to(self, round_number: int) -> Move | None:
+        """The rival's open move in one of the person's rounds."""
+        index = round_number - 1 + self.rival_opens
+        is_open = 0 <= index < self.played[self.rival_seat]
+        return self.moves[self.rival_seat][index] if is_open else None
 
     def after(self, new_moves: Iterable[Move]) -> Self:
         """The match with these moves, played as far as they go. Known ones are passed over."""
@@ -142,15 +155,24 @@ class HostedMatch:
             played=tuple(played),
         )
 
+    def as_of(self, now: float) -> Self:
+        """The match without the moves of a machine that is still pretending to think about them."""
+        terms, rival_moves = self.setup.terms, self.rival_moves
+        if not (terms and terms.reply_seconds and rival_moves and rival_moves[-1].made_at > now):
+            return self
+        start = replace(self.at_start(self.key, self.setup), seated=self.seated, advice=self.advice)
+        return start.after([*self.own_moves, *rival_moves[:-1]])
+
     def counted(self) -> Self:
         """A match that is played out, with its ending. Counting a Go board can take a second."""
         state = self.setup.game.settle(self.state) if self.state.outcome else self.state
         at_limit = Outcome(leader(state.scores), state.scores, f"the limit of {MOST_ROUNDS} rounds")
         return replace(self, ending=Ending(state.outcome or at_limit, state.view()))
 
-    def forfeited(self, cause: str) -> Self:
-        reason = f"the machine forfeits: {cause}"
-        outcome = Outcome(self.setup.seat, self.state.scores, reason, forfeit=True)
+    def forfeited(self, by: Iterable[int], reason: str) -> Self:
+        """Lost by the seats `by`. If that is both, nobody wins."""
+        winner = min(set(SEATS).difference(by), default=None)
+        outcome = Outcome(winner, self.state.scores, reason, forfeit=True)
         return replace(self, ending=Ending(outcome, self.state.view()))
 
     def turns(self) -> Iterator[Turn]:

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from outread import catalog
 from outread.core.errors import BadFile, SpecError, not_one_of, quoted
 from outread.core.files import FilePath
-from outread.core.game import Game
+from outread.core.game import Game, check_seat
+from outread.core.seeds import resolve_seed
 from outread.core.specs import format_spec, parse_options, parse_spec
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.tables import read_table, table_game
+from outread.hosting.seating import Machine, Setup, Side, fresh_secret
 
 DEFAULT_GAME = "rps"
+PERSON = "person"
 
 
 class Listing(NamedTuple):
@@ -39,6 +42,36 @@ class Menu:
         if name not in self.listings and ".toml" not in spec.lower():
             raise SpecError(not_one_of(name, "a game", self.listings))
         return catalog.make_hosted_game(spec), name
+
+    def listing_of(self, name: str | None, game: Game) -> Listing:
+        """A game that is not on the menu has no name, and its own title."""
+        return self.listings.get((name or "").lower(), Listing("", game.name, game.family))
+
+    def setup(
+        self,
+        game_spec: str | Mapping[str, Any],
+        opponent: str | None,
+        seat: int | None = None,
+        *,
+        adviser: str | None = None,
+        guest_adviser: str | None = None,
+    ) -> Setup:
+        """The match that a stranger asks for. Against `PERSON`, a seat is kept for a guest."""
+        game, listing = self.game(game_spec)
+
+        def machine(spec: str | None) -> Machine | None:
+            return Machine.fresh(catalog.resolve_player(spec, game, hosted=True))
+
+        own = Side(True, machine(adviser) if adviser else None, fresh_secret())
+        if opponent and opponent.strip().lower() == PERSON:
+            guests = machine(guest_adviser) if guest_adviser else None
+            other = Side(True, guests, invitation=fresh_secret())
+        elif guest_adviser:
+            raise SpecError(f'guest_adviser is for a match against "{PERSON}"')
+        else:
+            other = Side(False, machine(opponent))
+        seat = int(game.simultaneous) if seat is None else check_seat(seat)
+        return Setup.first(game, listing, seat, own, other, series=resolve_seed())
 
     def _add(self, path: FilePath) -> None:
         table = read_table(path, {})

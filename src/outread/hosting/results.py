@@ -10,20 +10,37 @@ from outread.catalog import make_game
 from outread.core.game import State
 from outread.core.intervals import Interval, share_interval
 from outread.hosting.menu import Menu, short_spec
-from outread.hosting.schema import matches, moves
-from outread.hosting.store import AGAINST_MACHINES, Store, machine, person
+from outread.hosting.schema import matches, moves, seats
+from outread.hosting.store import Store
 
 MOST_OPPONENTS = 30
 LATEST_OPENINGS = 5_000
 
+person, machine = seats.alias("person"), seats.alias("machine")
+
+# A study's matches have no listing, so they are never among the public results.
+_UNADVISED = person.c.is_person & person.c.player.is_(None)
+AGAINST_MACHINES = matches.join(person, (person.c.match_key == matches.c.key) & _UNADVISED).join(
+    machine, (machine.c.match_key == matches.c.key) & ~machine.c.is_person
+)
+
 
 @dataclass
 class Tally:
-    """Finished matches, from the machine's side."""
+    """Finished matches, from one side."""
 
     games: int = 0
     wins: int = 0
     draws: int = 0
+
+    def add(self, winner: int | None, seat: int) -> None:
+        self.games += 1
+        self.wins += winner == seat
+        self.draws += winner is None
+
+    @property
+    def losses(self) -> int:
+        return self.games - self.wins - self.draws
 
     @property
     def share(self) -> float:

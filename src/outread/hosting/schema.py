@@ -1,12 +1,14 @@
 """The tables. A change here needs a revision in `migrations/versions`.
 
 Their keys are what keeps a match consistent between threads, workers and restarts: a seat has one
-move a round, and a series one match at each place. Times are seconds since 1970.
+move a round, and a series one match at each place. Times are seconds since 1970. No key is used
+twice, so that nothing in a worker's memory can be mistaken for what followed an erased row.
 """
 
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -21,6 +23,50 @@ metadata = MetaData()
 
 _JSON = JSON(none_as_null=True)
 
+# A study by its name, or a class by its code. `token` opens the view of whoever runs it.
+cohorts = Table(
+    "cohorts",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("token", Text, nullable=False),
+    Column("design", _JSON, nullable=False),
+    Column("created_at", Double, nullable=False),
+    UniqueConstraint("kind", "name", name="uq_cohorts_kind_name"),
+    UniqueConstraint("token", name="uq_cohorts_token"),
+    sqlite_autoincrement=True,
+)
+
+# Everybody who plays. Outside a cohort, that is one person for one series, and only a pseudonym.
+# `label` is a recruiter's identifier or a pupil's nickname.
+participants = Table(
+    "participants",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("pseudonym", Text, nullable=False),
+    Column("joined_at", Double, nullable=False),
+    Column("cohort_key", ForeignKey(cohorts.c.key)),
+    Column("token", Text),
+    Column("label", Text),
+    Column("identifiers", _JSON),
+    Column("preview", Boolean),
+    Column("condition", Text),
+    Column("stage", Text),
+    Column("series", BigInteger),
+    Column("seat", Integer),
+    Column("seen_at", Double),
+    Column("waited", Double),
+    Column("cut_short", Text),
+    Column("answers", _JSON),
+    Column("bonus", Double),
+    Column("finished_at", Double),
+    UniqueConstraint("pseudonym", name="uq_participants_pseudonym"),
+    UniqueConstraint("token", name="uq_participants_token"),
+    UniqueConstraint("cohort_key", "label", name="uq_participants_cohort_label"),
+    sqlite_autoincrement=True,
+)
+
 matches = Table(
     "matches",
     metadata,
@@ -30,25 +76,33 @@ matches = Table(
     Column("seed", BigInteger, nullable=False),
     Column("series", BigInteger, nullable=False),
     Column("place", Integer, nullable=False),
+    Column("recalls_from", Integer, nullable=False),
     Column("release", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("finished_at", Double),
     Column("winner", Integer),
-    Column("ending", _JSON),
+    Column("outcome", _JSON),
+    Column("view", _JSON),
     UniqueConstraint("series", "place", name="uq_matches_series_place"),
+    sqlite_autoincrement=True,
 )
 
-# A person's seat has an `id`, its secret. A machine's has a `player`, a `seed` and `recalls_from`.
+# The columns of `seating.Side`. On a person's seat, `player` is the adviser.
 seats = Table(
     "seats",
     metadata,
     Column("match_key", ForeignKey(matches.c.key, ondelete="CASCADE"), primary_key=True),
     Column("seat", Integer, primary_key=True),
-    Column("id", Text),
+    Column("is_person", Boolean, nullable=False),
     Column("player", Text),
     Column("seed", BigInteger),
-    Column("recalls_from", Integer),
+    Column("id", Text),
+    Column("invitation", Text),
+    Column("participant_key", ForeignKey(participants.c.key), index=True),
+    Column("terms", _JSON),
+    Column("seated_at", Double),
     UniqueConstraint("id", name="uq_seats_id"),
+    UniqueConstraint("invitation", name="uq_seats_invitation"),
 )
 
 moves = Table(
@@ -63,5 +117,17 @@ moves = Table(
     Column("policy", _JSON),
     Column("forecast", _JSON),
     Column("response_ms", Integer),
+    Column("timed_out", Boolean, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# Stored before it is shown, since a search may not say the same twice.
+advice = Table(
+    "advice",
+    metadata,
+    Column("match_key", ForeignKey(matches.c.key, ondelete="CASCADE"), primary_key=True),
+    Column("seat", Integer, primary_key=True),
+    Column("round", Integer, primary_key=True),
+    Column("move", Text, nullable=False),
     sqlite_with_rowid=False,
 )

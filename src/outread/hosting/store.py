@@ -5,83 +5,100 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 from sqlalchemy.exc import IntegrityError
 
 from outread import __version__
-from outread.catalog import make_game
-from outread.core.game import Outcome
+from outread.hosting import people, reading
 from outread.hosting.database import Database
-from outread.hosting.match import Ending, HostedMatch, Move, Rival, Setup
-from outread.hosting.schema import matches, moves, seats
+from outread.hosting.match import HostedMatch, Move
+from outread.hosting.schema import advice, matches, moves, seats
+from outread.hosting.seating import Setup, Side
 
-person, machine = seats.alias("person"), seats.alias("machine")
-
-AGAINST_MACHINES = matches.join(
-    person, (person.c.match_key == matches.c.key) & person.c.id.is_not(None)
-).join(machine, (machine.c.match_key == matches.c.key) & machine.c.player.is_not(None))
-
-_SETUPS = select(
-    matches,
-    person.c.id,
-    person.c.seat,
-    machine.c.player,
-    machine.c.seed.label("player_seed"),
-    machine.c.recalls_from,
-).select_from(AGAINST_MACHINES)
-_MOVES = (
-    select(*(moves.c[field] for field in Move._fields))
-    .where(moves.c.match_key == bindparam("key"), moves.c.round >= bindparam("since"))
-    .order_by(moves.c.round)
-)
-_ENDING = select(matches.c.ending).where(matches.c.key == bindparam("key"))
 _ADD_MOVES = moves.insert()
+
+
+class Overtaken(Exception):
+    """Another request stored this step first."""
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def create(self, setup: Setup, opening: Sequence[Move]) -> HostedMatch | None:
-        """Store a new match, or return None if its series already has one at that place."""
+    def create(self, setup: Setup, opening: Sequence[Move]) -> HostedMatch:
+        """Store a new match, unless its series already has one at that place."""
         match_row = {
             "game": setup.game.spec,
             "listing": setup.listing,
             "seed": setup.seed,
             "series": setup.series,
             "place": setup.place,
+            "recalls_from": setup.recalls_from,
             "release": __version__,
             "created_at": setup.created_at,
         }
-        seat_rows = [
-            {"seat": setup.seat, "id": setup.id, **dict.fromkeys(Rival._fields)},
-            {"seat": 1 - setup.seat, "id": None, **setup.rival._asdict()},
-        ]
         try:
             with self.database.writing() as connection:
                 key = connection.scalars(matches.insert().returning(matches.c.key), match_row).one()
-                connection.execute(seats.insert(), [{"match_key": key} | row for row in seat_rows])
+                sides = [_enrolled(connection, side) for side in setup.sides]
+                rows = [_seat_row(key, setup, seat, side) for seat, side in enumerate(sides)]
+                connection.execute(seats.insert(), rows)
                 _add_moves(connection, key, opening)
         except IntegrityError:
-            return None
-        return HostedMatch.at_start(key, setup).after(opening)
+            raise Overtaken from None
+        draft = HostedMatch.at_start(key, setup._replace(sides=tuple(sides)))
+        return replace(draft, seated=tuple(row["seated_at"] for row in rows)).after(opening)
 
-    def append(self, match: HostedMatch, new_moves: Sequence[Move]) -> bool:
+    def append(self, match: HostedMatch, new_moves: Sequence[Move]) -> None:
         """Store the moves that led to `match`, and its ending, unless another writer came first."""
         try:
             with self.database.writing() as connection:
+                # Against a machine, the key of `moves` settles every race. But a person may leave.
+                if match.ending or not match.setup.rival:
+                    _hold_or_end(connection, match)
                 _add_moves(connection, match.key, new_moves)
-                return match.ending is None or _end(connection, match.key, match.ending)
+                if match.ending and _count_moves(connection, match) != sum(map(len, match.moves)):
+                    raise Overtaken
         except IntegrityError:
-            return False
+            raise Overtaken from None
+
+    def advise(self, match: HostedMatch, move: str) -> None:
+        row = {"match_key": match.key, "seat": match.setup.seat, "round": match.round, "move": move}
+        try:
+            with self.database.writing() as connection:
+                connection.execute(advice.insert(), row)
+        except IntegrityError:
+            raise Overtaken from None
+
+    def take_seat(self, match: HostedMatch) -> None:
+        """Note that the person has come to a match that somebody else set up."""
+        empty = (seats.c.id == match.setup.id) & seats.c.seated_at.is_(None)
+        with self.database.writing() as connection:
+            connection.execute(seats.update().where(empty).values(seated_at=time.time()))
+
+    def accept(self, invitation: str, match_id: str) -> bool | None:
+        """Give an invited seat its id. False if it has another; None if there is no such seat."""
+        invited = seats.c.invitation == invitation
+        with self.database.writing() as connection:
+            free = invited & seats.c.id.is_(None)
+            if connection.execute(seats.update().where(free).values(id=match_id)).rowcount:
+                guest = people.add(connection)
+                connection.execute(seats.update().where(invited).values(participant_key=guest))
+            return connection.scalar(select(seats.c.id == match_id).where(invited))
 
     def find(self, match_id: str) -> HostedMatch | None:
-        return next(self._matches(person.c.id == match_id), None)
+        return next(self._matches(seats.c.id == match_id), None)
 
-    def series(self, series: int, places: range) -> Iterator[HostedMatch]:
+    def series(self, series: int, seat: int, places: range) -> Iterator[HostedMatch]:
         """The matches at these places, in order, each read as it is reached."""
         at_places = matches.c.place.between(places.start, places.stop - 1)
-        return self._matches((matches.c.series == series) & at_places)
+        return self._matches((matches.c.series == series) & at_places & (seats.c.seat == seat))
+
+    def latest_id(self, participant: int) -> str | None:
+        query = select(seats.c.id).where(seats.c.participant_key == participant)
+        with self.database.reading() as connection:
+            return connection.scalars(query.order_by(seats.c.match_key.desc()).limit(1)).first()
 
     def lengths(self, series: int, first_place: int) -> dict[int, int]:
         """The rounds in each match of a series, by place."""
@@ -94,43 +111,36 @@ class Store:
         with self.database.reading() as connection:
             return {place: rounds for place, rounds in connection.execute(query)}  # noqa: C416
 
-    def refreshed(self, match: HostedMatch) -> HostedMatch:
-        """The match with whatever has been stored since."""
-        if match.ending:
-            return match
+    def refreshed(self, match: HostedMatch) -> HostedMatch | None:
+        """The match with whatever has been stored since, or None if its person has been erased."""
         with self.database.reading() as connection:
-            match = _with_new_moves(connection, match)
-            ending = connection.scalar(_ENDING, {"key": match.key})
-            if ending is None:
-                return match
-            # Its last moves may have come between the two reads.
-            match = _with_new_moves(connection, match)
-        outcome = Outcome(**ending["outcome"] | {"scores": tuple(ending["outcome"]["scores"])})
-        return replace(match, ending=Ending(outcome, ending["view"]))
+            return reading.refreshed(connection, match)
 
     def _matches(self, condition: ColumnElement[bool]) -> Iterator[HostedMatch]:
         with self.database.reading() as connection:
-            rows = connection.execute(_SETUPS.where(condition).order_by(matches.c.place)).all()
-        return (self.refreshed(HostedMatch.at_start(row.key, _setup(row))) for row in rows)
+            found = reading.unplayed(connection, condition)
+        return filter(None, map(self.refreshed, found))
 
 
-def _setup(row: Row[Any]) -> Setup:
-    return Setup(
-        id=row.id,
-        seat=row.seat,
-        game=make_game(row.game),
-        listing=row.listing,
-        seed=row.seed,
-        rival=Rival(row.player, row.player_seed, row.recalls_from),
-        series=row.series,
-        place=row.place,
-        created_at=row.created_at,
-    )
+def _enrolled(connection: Connection, side: Side) -> Side:
+    is_new = side.id and side.participant is None
+    return side._replace(participant=people.add(connection)) if is_new else side
 
 
-def _with_new_moves(connection: Connection, match: HostedMatch) -> HostedMatch:
-    rows = connection.execute(_MOVES, {"key": match.key, "since": match.round - 1})
-    return match.after(Move(*row) for row in rows)
+def _seat_row(key: int, setup: Setup, seat: int, side: Side) -> dict[str, Any]:
+    player, seed = side.machine or (None, None)
+    return {
+        "match_key": key,
+        "seat": seat,
+        "is_person": side.is_person,
+        "player": player,
+        "seed": seed,
+        "id": side.id,
+        "invitation": side.invitation,
+        "participant_key": side.participant,
+        "terms": side.terms._asdict() if side.terms else None,
+        "seated_at": time.time() if seat == setup.seat or not side.is_person else None,
+    }
 
 
 def _add_moves(connection: Connection, key: int, new_moves: Sequence[Move]) -> None:
@@ -138,14 +148,17 @@ def _add_moves(connection: Connection, key: int, new_moves: Sequence[Move]) -> N
         connection.execute(_ADD_MOVES, [{"match_key": key} | move._asdict() for move in new_moves])
 
 
-def _end(connection: Connection, key: int, ending: Ending) -> bool:
-    statement = (
-        matches.update()
-        .where(matches.c.key == key, matches.c.finished_at.is_(None))
-        .values(
-            finished_at=time.time(),
-            winner=ending.outcome.winner,
-            ending={"outcome": asdict(ending.outcome), "view": ending.view},
-        )
-    )
-    return connection.execute(statement).rowcount == 1
+def _count_moves(connection: Connection, match: HostedMatch) -> int | None:
+    return connection.scalar(select(func.count()).where(moves.c.match_key == match.key))
+
+
+def _hold_or_end(connection: Connection, match: HostedMatch) -> None:
+    """Lock the row of a match that is not over, until the transaction ends."""
+    values: dict[str, Any] = {"finished_at": None}
+    if match.ending:
+        outcome, view = match.ending
+        values = {"finished_at": time.time(), "winner": outcome.winner, "view": view}
+        values["outcome"] = asdict(outcome)
+    going_on = (matches.c.key == match.key) & matches.c.finished_at.is_(None)
+    if not connection.execute(matches.update().where(going_on), values).rowcount:
+        raise Overtaken

@@ -1,65 +1,105 @@
-"""A hosted match as JSON. Only what is named here leaves the server: no seed, no sealed move."""
+"""A hosted match as JSON. Only what is named here leaves the server.
+
+That is no seed and no sealed move; and in a study, nothing that its terms do not show.
+"""
 
 from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch, Move
+from outread.hosting.menu import PERSON
 from outread.hosting.seals import commitment
+from outread.hosting.seating import Setup
 from outread.web import shapes
 
+FRIEND = "Your friend"
 
-def summary(match: HostedMatch) -> shapes.Match:
-    setup, state, ending = match.setup, match.state, match.ending
-    outcome = ending.outcome if ending else None
+
+def summary(host: Host, match: HostedMatch) -> shapes.Match:
+    setup, state, may_move = match.setup, match.state, match.may_move
+    outcome = _outcome(match)
+    seconds_left = host.seconds_left(match) if setup.terms else None
     return {
         "id": setup.id,
         "seat": setup.seat,
         "round": match.round,
         "commitment": _commitment(match, match.sealed),
-        "legal_moves": [] if ending or match.waiting else list(state.legal_moves(setup.seat)),
-        "view": ending.view if ending else state.view(),
-        "waiting": match.waiting,
-        "scores": list((outcome or state).scores),
-        "outcome": (
-            {"winner": outcome.winner, "scores": list(outcome.scores), "reason": outcome.reason}
-            if outcome
-            else None
-        ),
+        "legal_moves": list(state.legal_moves(setup.seat)) if may_move else [],
+        "view": match.ending.view if match.ending else state.view(),
+        "waiting": not (may_move or outcome),
+        "scores": outcome["scores"] if outcome else list(state.scores),
+        "outcome": outcome,
         "game": setup.game.spec,
-        "opponent": setup.rival.player,
+        "opponent": opponent(setup),
         "simultaneous": setup.game.simultaneous,
         "earlier_matches": setup.place,
+        "invitation": setup.other.invitation,
+        "advice": match.advice.get(match.round) if may_move else None,
+        "seconds_left": seconds_left and round(seconds_left, 2),
     }
+
+
+def whole(host: Host, match: HostedMatch) -> shapes.Match:
+    answer = summary(host, match)
+    answer["rounds"] = rounds(match)
+    return answer
+
+
+def opponent(setup: Setup) -> str:
+    if setup.terms:
+        return setup.terms.told
+    return setup.rival.player if setup.rival else PERSON
+
+
+def rival_name(setup: Setup) -> str | None:
+    """What a page calls the other side, unless that is openly the machine."""
+    if setup.terms:
+        return setup.terms.told
+    return None if setup.rival else FRIEND
 
 
 def played(match: HostedMatch, number: int) -> shapes.Played:
-    replies = match.rival_moves
-    index = number - replies[0].round if replies else 0
-    reply = replies[index] if index < len(replies) else None
-    return {
+    setup, reply = match.setup, match.reply_to(number)
+    own = match.own_moves[number - 1] if number else None
+    seal = _commitment(match, reply)
+    answer: shapes.Played = {
         "round": number,
-        "move": match.own_moves[number - 1].move if number else None,
+        "move": own.move if own else None,
         "opponent_move": reply.move if reply else None,
-        "salt": reply.salt if reply else None,
-        "commitment": _commitment(match, reply),
+        "salt": reply.salt if reply and seal else None,
+        "commitment": seal,
     }
+    if setup.adviser:
+        answer["advice"] = match.advice.get(number)
+    if setup.terms and setup.terms.round_seconds:
+        answer["timed_out"] = bool(own and own.timed_out)
+    return answer
 
 
 def rounds(match: HostedMatch) -> list[shapes.Played]:
-    first = match.rival_moves[0].round if match.rival_moves else 1
-    return [played(match, number) for number in range(first, match.round)]
+    return [played(match, number) for number in range(0 if match.reply_to(0) else 1, match.round)]
 
 
 def insight(host: Host, match: HostedMatch) -> shapes.Insight:
-    found = host.habits(match)
+    found = host.minds.habits(match) if match.setup.shows("habits") else None
+    is_shown = match.setup.shows("forecast")
     return {
         "scores": [list(step.scores) for step in match.steps],
-        "expected": [move.forecast for move in match.rival_moves],
-        "reasons": host.reasons(match),
+        "expected": [move.forecast if is_shown else None for move in match.rival_moves],
+        "reasons": host.minds.reasons(match) if is_shown else None,
         "habits": found.habits if found else None,
         "rounds_watched": found.rounds if found else 0,
     }
 
 
+def _outcome(match: HostedMatch) -> shapes.Outcome | None:
+    if match.ending is None:
+        return None
+    outcome, reason = match.ending.outcome, match.ending.outcome.reason
+    if outcome.forfeit and outcome.winner is not None and rival_name(match.setup):
+        reason = "the other player left" if outcome.winner == match.setup.seat else "you left"
+    return {"winner": outcome.winner, "scores": list(outcome.scores), "reason": reason}
+
+
 def _commitment(match: HostedMatch, move: Move | None) -> str | None:
-    if move is None or move.salt is None:
+    if move is None or move.salt is None or not match.setup.shows("seals"):
         return None
     return commitment(match.setup.id, move.round, move.move, move.salt)

@@ -11,11 +11,14 @@ from pydantic_core import to_json
 
 from outread import catalog
 from outread.core.errors import OutreadError, SpecError
+from outread.core.game import Json
 from outread.core.specs import parse_spec
+from outread.hosting.classes import open_class
 from outread.hosting.errors import NotFound, TooMany
 from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
+from outread.hosting.seating import fresh_secret
 from outread.web import answers, shapes
 from outread.web.context import host_of, in_fast_lane, set_up
 
@@ -24,31 +27,61 @@ QUICK_REPLY_SECONDS = 1.25
 
 Explain = Annotated[bool, Query(description="Add `insight` to the answer.")]
 
-router = APIRouter(
-    prefix="/api", responses={"4XX": {"model": shapes.Problem, "description": "Nothing changed."}}
-)
+_REFUSALS: dict[int | str, Json] = {
+    "4XX": {"model": shapes.Problem, "description": "Nothing changed."}
+}
+
+router = APIRouter(prefix="/api", responses=_REFUSALS)
+open_router = APIRouter(prefix="/api", responses=_REFUSALS)
+"""The calls that a server does not take during a study."""
 
 
-@router.post("/matches", status_code=201, response_model=shapes.Match)
+@open_router.post("/matches", status_code=201, response_model=shapes.Match)
 async def start_a_match(
     request: Request, body: shapes.NewMatch, explain: Explain = False
 ) -> Response:
     """In a simultaneous game the machine has already moved, and shows only `commitment`.
 
-    A finished match has one rematch, against the player as it has been trained so far.
+    A finished match has one rematch, against the player as it has been trained so far. Against
+    `person`, the answer has an `invitation` to pass on.
     """
     host = host_of(request)
-    if body.rematch_of is None:
-        game = DEFAULT_GAME if body.game is None else body.game
-        match = await set_up(request, host.start, game, body.opponent, body.seat)
-    elif (body.game, body.opponent, body.seat) == (None, None, None):
-        match = await set_up(request, host.rematch, body.rematch_of)
-    else:
-        raise SpecError("a rematch keeps its game, opponent and seat; send rematch_of alone")
-    match = await _with_quick_reply(host, match)
-    answer = answers.summary(match)
-    answer["rounds"] = answers.rounds(match)
-    return await _respond(host, match, answer, explain, status=201)
+
+    def start() -> HostedMatch:
+        if body.rematch_of is None:
+            game = DEFAULT_GAME if body.game is None else body.game
+            advisers = {"adviser": body.adviser, "guest_adviser": body.guest_adviser}
+            return host.start(host.menu.setup(game, body.opponent, body.seat, **advisers))
+        if len(body.model_dump(exclude_none=True)) > 1:
+            raise SpecError("a rematch keeps its game, opponent and seat; send rematch_of alone")
+        return host.rematch(body.rematch_of)
+
+    match = await _with_quick_reply(host, await set_up(request, start))
+    return await _respond(host, match, answers.whole(host, match), explain, status=201)
+
+
+@open_router.post("/invitations/{invitation}", status_code=201, response_model=shapes.Match)
+async def accept_an_invitation(
+    request: Request, invitation: str, body: shapes.Guest | None = None, explain: Explain = False
+) -> Response:
+    """Take the other seat of a match against a person. It has an `id` of its own."""
+    host, guest = host_of(request), (body and body.guest) or fresh_secret()
+    match = await _with_quick_reply(host, await run_in_threadpool(host.accept, invitation, guest))
+    return await _respond(host, match, answers.whole(host, match), explain, status=201)
+
+
+@open_router.post("/classes", status_code=201)
+async def open_a_class(request: Request, body: shapes.NewClass) -> shapes.Class:
+    """Everybody who joins plays this game against a machine of their own."""
+    host = host_of(request)
+    group = await set_up(
+        request, lambda: open_class(host, host.menu.setup(body.game, body.opponent, body.seat))
+    )
+    return {
+        "code": group.code,
+        "join": f"/join/{group.code}",
+        "scoreboard": f"/classes/{group.token}",
+    }
 
 
 @router.post("/matches/{id}/moves", response_model=shapes.Match)
@@ -63,9 +96,10 @@ async def play_a_move(
     play = partial(
         host.play, id, body.round, body.move, response_ms=body.response_ms, explain=explain
     )
-    match = await (in_fast_lane(request, play) if host.is_at_hand(id) else run_in_threadpool(play))
+    is_quick = host.minds.is_at_hand(id)
+    match = await (in_fast_lane(request, play) if is_quick else run_in_threadpool(play))
     match = await _with_quick_reply(host, match)
-    answer = answers.summary(match)
+    answer = answers.summary(host, match)
     answer["played"] = answers.played(match, body.round)
     return await _respond(host, match, answer, explain)
 
@@ -75,12 +109,18 @@ async def read_a_match(request: Request, id: str, explain: Explain = False) -> R
     """The match with `rounds`: every round so far. `outread verify` checks its seals."""
     host = host_of(request)
     match = await run_in_threadpool(host.find, id)
-    if match.waiting:
+    if match.wants_thought:
         with suppress(TooMany):  # The next poll asks again.
             host.think(match)
-    answer = answers.summary(match)
-    answer["rounds"] = answers.rounds(match)
-    return await _respond(host, match, answer, explain)
+    return await _respond(host, match, answers.whole(host, match), explain)
+
+
+@router.post("/matches/{id}/leave", response_model=shapes.Match)
+async def leave_a_match(request: Request, id: str, explain: Explain = False) -> Response:
+    """Give a match up to the person in the other seat."""
+    host = host_of(request)
+    match = await run_in_threadpool(host.leave, id)
+    return await _respond(host, match, answers.whole(host, match), explain)
 
 
 @router.post("/matches/{id}/hint")
@@ -97,7 +137,7 @@ def download_the_record(request: Request, id: str) -> Response:
     """The match so far in its game's own file format, such as SGF for Go."""
     match = host_of(request).find(id)
     setup = match.setup
-    names = [f"Outread {parse_spec(setup.rival.player).name}"] * 2
+    names = [answers.rival_name(setup) or f"Outread {parse_spec(answers.opponent(setup)).name}"] * 2
     names[setup.seat] = "You"
     outcome = match.ending.outcome if match.ending else None
     record = setup.game.record(list(match.turns()), outcome, names)
@@ -108,7 +148,7 @@ def download_the_record(request: Request, id: str) -> Response:
     return Response(record.text, media_type=record.media_type, headers=headers)
 
 
-@router.get("/games")
+@open_router.get("/games")
 async def list_the_games(request: Request) -> dict[str, list[str]]:
     """The games on this server, each with its opponents, the default first."""
     listings = host_of(request).menu.listings.values()
@@ -123,7 +163,7 @@ async def check_health() -> dict[str, bool]:
 
 async def _with_quick_reply(host: Host, match: HostedMatch) -> HostedMatch:
     """The match after the machine's move, if that comes soon. Otherwise a poll picks it up."""
-    if match.waiting:
+    if match.wants_thought:
         with suppress(TimeoutError, OutreadError):
             thought = asyncio.shield(asyncio.wrap_future(host.think(match)))
             reply = await asyncio.wait_for(thought, QUICK_REPLY_SECONDS)

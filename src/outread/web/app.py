@@ -1,7 +1,7 @@
 """The web app, put together."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
@@ -10,40 +10,51 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from outread import __version__
+from outread.hosting.database import CONNECTIONS, Database
 from outread.hosting.host import Host
-from outread.hosting.limits import MATCHES_A_MINUTE, Throttle
-from outread.web import api, pages, problems, wap
+from outread.hosting.limits import Throttle
+from outread.hosting.store import Store
+from outread.hosting.studies.course import Study
+from outread.web import api, classes, pages, problems, researcher, study, wap
+from outread.web.context import Settings
 from outread.web.guard import Guard
 from outread.web.rendering import STATIC
 
 SWEEP_SECONDS = 15
 STARTING_AT_ONCE = 16
-MOVING_AT_ONCE = 2
+MOVING_ON_SQLITE = 2
+"""It has one writer at a time, so more threads would only queue."""
+
+_OPEN = (api.open_router, api.router, pages.router, classes.router, wap.router)
+# Nothing else is served during a study: the games would let people practise on its opponents.
+_STUDY = (api.router, study.router, researcher.router)
 
 
-def create_app(
-    host: Host, *, origins: Sequence[str] = (), matches_a_minute: int = MATCHES_A_MINUTE
-) -> FastAPI:
-    """The app, which closes `host` when it stops. Pages at `origins` may call it."""
+def create_app(settings: Settings) -> FastAPI:
+    """The app, on a database that is up to date and has the study registered."""
     app = FastAPI(
         title="Outread",
         summary="Play against opponents that learn how you play, and prove they did not peek.",
         version=__version__,
         docs_url=None,  # FastAPI's own pages load their scripts from a CDN.
         redoc_url=None,
+        openapi_url=None if settings.study else "/openapi.json",
         lifespan=_lifespan,
     )
-    app.state.host = host
-    app.state.throttle = Throttle(matches_a_minute)
-    for router in (api.router, pages.router, wap.router):
+    database = Database(settings.database, durable=bool(settings.study))
+    app.state.settings = settings
+    app.state.host = Host(Store(database), settings.menu)
+    app.state.study = settings.study and Study(app.state.host, settings.study)
+    app.state.throttle = Throttle(settings.matches_a_minute)
+    for router in _STUDY if settings.study else _OPEN:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     problems.install(app)
     app.add_middleware(Guard)
-    if origins:
+    if settings.origins:
         app.add_middleware(
             CORSMiddleware,
-            allow_origins=origins,
+            allow_origins=settings.origins,
             allow_methods=["GET", "POST"],
             expose_headers=["Retry-After"],
         )
@@ -52,15 +63,20 @@ def create_app(
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    sweeper = asyncio.create_task(_sweep(app.state.host))
-    app.state.host.warm_up()
+    host: Host = app.state.host
+    sweeper = asyncio.create_task(_sweep(host))
+    if app.state.study:
+        app.state.study.warm_up()
+    else:
+        host.warm_up()
+    moving = MOVING_ON_SQLITE if host.store.database.is_sqlite else CONNECTIONS
     with (
         ThreadPoolExecutor(STARTING_AT_ONCE, "start") as app.state.starters,
-        ThreadPoolExecutor(MOVING_AT_ONCE, "move") as app.state.fast_lane,
+        ThreadPoolExecutor(moving, "move") as app.state.fast_lane,
     ):
         yield
     sweeper.cancel()
-    app.state.host.close()
+    host.close()
 
 
 async def _sweep(host: Host) -> None:

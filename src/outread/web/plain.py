@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from outread.hosting.errors import Conflict
+from outread.hosting.errors import Conflict, Forbidden
 from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch
 from outread.web import answers, shapes
@@ -21,10 +21,12 @@ class Scene(NamedTuple):
     verdict: str | None
 
 
-def scene(match: HostedMatch) -> Scene:
-    answer = answers.summary(match)
+def scene(host: Host, match: HostedMatch) -> Scene:
+    if match.setup.terms:
+        raise Forbidden("this match belongs to a study, and is played on the study's page")
+    answer = answers.summary(host, match)
     seat, rival = match.setup.seat, match.rival_seat
-    last = answers.played(match, match.round - 1) if match.round > 1 else None
+    last = answers.played(match, match.played[seat]) if match.played[seat] else None
     forecast = match.rival_moves[-1].forecast if match.rival_moves else None
     has_favourite = forecast and max(forecast.values()) - min(forecast.values()) > 0.005
     return Scene(
@@ -45,12 +47,13 @@ def start(host: Host, game: str, opponent: str, rematch_of: str) -> HostedMatch:
         return host.rematch(rematch_of)
     if not host.menu.game(game)[0].simultaneous:
         raise Conflict("a board game needs a browser with JavaScript")
-    return host.start(game, opponent or None)
+    return host.start(host.menu.setup(game, opponent or None))
 
 
 def _round_result(match: HostedMatch) -> str:
     *_, before, after = [(0, 0), (0, 0), *(step.scores for step in match.steps[-2:])]
-    scorers = {match.setup.seat: "You score", match.rival_seat: "It scores"}
+    rival = answers.rival_name(match.setup) or "It"
+    scorers = {match.setup.seat: "You score", match.rival_seat: f"{rival} scores"}
     gains = {who: after[seat] - before[seat] for seat, who in scorers.items()}
     return " ".join(f"{who} {gain:,.6g}." for who, gain in gains.items() if gain) or "No score."
 
@@ -58,5 +61,6 @@ def _round_result(match: HostedMatch) -> str:
 def _verdict(match: HostedMatch) -> str | None:
     if match.ending is None:
         return None
-    verdicts = {match.setup.seat: "You win", match.rival_seat: "The machine wins", None: "A draw"}
+    rival = answers.rival_name(match.setup) or "The machine"
+    verdicts = {match.setup.seat: "You win", match.rival_seat: f"{rival} wins", None: "A draw"}
     return verdicts[match.ending.outcome.winner]

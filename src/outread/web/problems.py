@@ -8,11 +8,18 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from outread.core.errors import OutreadError, quoted
-from outread.hosting.errors import Conflict, NotFound, StoreAway, TooMany
+from outread.hosting.errors import Conflict, Forbidden, NotFound, StoreAway, TooMany
+from outread.web.context import settings_of
 from outread.web.rendering import card, page
 
 BAD_INPUT = 422
-STATUS: dict[type[Exception], int] = {NotFound: 404, Conflict: 409, TooMany: 429, StoreAway: 503}
+STATUS: dict[type[Exception], int] = {
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooMany: 429,
+    StoreAway: 503,
+}
 RETRY_SECONDS = {429: "10", 503: "2"}
 
 log = logging.getLogger(__name__)
@@ -21,6 +28,12 @@ log = logging.getLogger(__name__)
 def install(app: FastAPI) -> None:
     for kind in (OutreadError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
+
+
+def refusing(response: Response, error: OutreadError) -> Response:
+    """A page that says what was wrong by itself, with the status for that."""
+    response.status_code = STATUS.get(type(error), BAD_INPUT)
+    return response
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -35,13 +48,21 @@ async def _refuse(request: Request, error: Exception) -> Response:
     path = request.scope["path"]
     if path.startswith("/api/"):
         response = Response(json.dumps({"detail": detail}), media_type="application/json")
-    elif path.startswith("/wap"):
+    elif path.startswith("/wap") and not settings_of(request).study:
         response = card("problem.wml", detail=detail)
     else:
-        response = page(request, "problem.html", detail=detail)
+        response = page(request, "problem.html", detail=detail, retry=await _retry(request, status))
     response.status_code = status
     response.headers.update(headers)
     return response
+
+
+async def _retry(request: Request, status: int) -> list[tuple[str, str]] | None:
+    """The fields to send again, if that will help, so that nothing typed is lost."""
+    if status not in RETRY_SECONDS:
+        return None
+    fields = await request.form() if request.method == "POST" else request.query_params
+    return [(name, value) for name, value in fields.multi_items() if isinstance(value, str)]
 
 
 def _first_fault(error: RequestValidationError) -> str:

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
+import segno
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from outread import __version__
 from outread.hosting.menu import Listing, Menu
-from outread.web.context import host_of
+from outread.web.context import settings_of
 
 STATIC = Path(__file__).parent / "static"
 WML = "text/vnd.wap.wml"
@@ -18,6 +20,16 @@ WML = "text/vnd.wap.wml"
 def _wml_text(value: object) -> Markup:
     """In WML a dollar sign begins a variable, unless it is doubled."""
     return Markup(str(escape(value)).replace("$", "$$"))
+
+
+def _prose(text: str) -> Markup:
+    """A researcher's Markdown. Any HTML in it stays text."""
+    return Markup(MarkdownIt("js-default").render(text))
+
+
+def _qr_code(link: str) -> Markup:
+    code = segno.make(link, micro=False)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code"))
 
 
 _html = Environment(
@@ -29,11 +41,21 @@ _html = Environment(
 )
 _html.filters["percent"] = "{:.0%}".format
 _html.filters["points"] = "{:,.6g}".format
+_html.filters["signed"] = lambda lead: f"{lead:+,.6g}".replace("-", "−") if lead else "0"
+_html.filters["prose"] = _prose
+_html.filters["qr"] = _qr_code
 _wml = _html.overlay(finalize=_wml_text)
 
 
 def page(request: Request, template: str, /, **values: object) -> Response:
-    frame = {"tabs": with_pages(host_of(request).menu), "listing": None, "release": __version__}
+    settings = settings_of(request)
+    frame = {
+        "study": settings.study,
+        "tabs": [] if settings.study else with_pages(settings.menu),
+        "listing": None,
+        "release": __version__,
+        "method": request.method,
+    }
     return HTMLResponse(_html.get_template(template).render(frame | values))
 
 

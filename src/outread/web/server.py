@@ -1,16 +1,44 @@
-"""Listening on a port, and running the app there."""
+"""Listening on a port, and running the app there in one process or several."""
 
 import os
+import signal
 import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from ipaddress import ip_address
+from multiprocessing import get_context, parent_process
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 
+import psutil
 import uvicorn
-from fastapi import FastAPI
 
 from outread.core.errors import OutreadError, quoted
+from outread.web.app import create_app
+from outread.web.context import Settings
 
 BACKLOG = 2048
 KEEP_ALIVE_SECONDS = 75
 SHUTDOWN_SECONDS = 5
+RESTART_SECONDS = 1
+
+# The interfaces of containers and tunnels, which a pupil's phone cannot reach.
+_VIRTUAL = (
+    "br-",
+    "bridge",
+    "docker",
+    "tailscale",
+    "tun",
+    "utun",
+    "vbox",
+    "veth",
+    "virbr",
+    "vm",
+    "wg",
+)
+_UNROUTED = ("127.", "169.254.")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -30,9 +58,55 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run(app: FastAPI, listener: socket.socket) -> None:
+def network_address(listener: socket.socket) -> str | None:
+    """Where others on the local network reach a server that listens on every interface."""
+    host, port, *_ = listener.getsockname()
+    if listener.family != socket.AF_INET or not ip_address(host).is_unspecified:
+        return None
+    interfaces = psutil.net_if_stats()
+    for name, addresses in psutil.net_if_addrs().items():
+        if name in interfaces and interfaces[name].isup and not name.lower().startswith(_VIRTUAL):
+            for each in addresses:
+                if each.family == socket.AF_INET and not each.address.startswith(_UNROUTED):
+                    return f"http://{each.address}:{port}"
+    return None
+
+
+def run(settings: Settings, listener: socket.socket, workers: int) -> None:
+    """Serve until told to stop. A worker that dies is replaced."""
+    if workers == 1:
+        _serve(settings, listener)
+        return
+
+    def start() -> BaseProcess:
+        worker = get_context("spawn").Process(target=_work, args=(settings, listener), daemon=True)
+        worker.start()
+        return worker
+
+    # Daemons are stopped when their parent exits in good order.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    running = [start() for _ in range(workers)]
+    while wait([worker.sentinel for worker in running]):
+        time.sleep(RESTART_SECONDS)
+        running = [worker if worker.is_alive() else start() for worker in running]
+
+
+def _work(settings: Settings, listener: socket.socket) -> None:
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        _serve(settings, listener)
+
+
+def _die_with_parent() -> None:
+    """An orphan would keep the port from the next server. Nothing is lost by stopping dead."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _serve(settings: Settings, listener: socket.socket) -> None:
     config = uvicorn.Config(
-        app,
+        create_app(settings),
         log_level="warning",
         access_log=False,  # It would hold people's addresses and the secrets of their matches.
         ws="none",

@@ -7,10 +7,11 @@ from typing_extensions import TypedDict  # Pydantic needs this one before Python
 
 from outread.core.explanation import Habit
 from outread.hosting.host import LONGEST_RESPONSE_MS
+from outread.hosting.menu import DEFAULT_GAME
 
 
 class NewMatch(BaseModel):
-    """Either `game`, `opponent` and `seat`, each of which may be left out, or `rematch_of`."""
+    """Either `rematch_of` alone, or any of the others."""
 
     model_config = ConfigDict(
         strict=True,
@@ -22,11 +23,33 @@ class NewMatch(BaseModel):
         str | dict[str, Any] | None,
         Field(description="A spec such as rps:rounds=50, or a table with the keys of a .toml."),
     ] = None
-    opponent: Annotated[str | None, Field(description="A built-in player's spec.")] = None
+    opponent: Annotated[str | None, Field(description="A built-in player, or person.")] = None
     seat: Annotated[
         int | None, Field(description="The person's: 1 in simultaneous games unless told, else 0.")
     ] = None
+    adviser: Annotated[str | None, Field(description="A player that advises you.")] = None
+    guest_adviser: Annotated[str | None, Field(description="One for your guest.")] = None
     rematch_of: Annotated[str | None, Field(description="The id of a finished match.")] = None
+
+
+class Guest(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{}]})
+
+    guest: Annotated[
+        str | None, Field(description="Any secret of yours. With it, the call is safe to repeat.")
+    ] = None
+
+
+class NewClass(BaseModel):
+    """As for a new match."""
+
+    model_config = ConfigDict(
+        strict=True, extra="forbid", json_schema_extra={"examples": [{"game": "rps:rounds=50"}]}
+    )
+
+    game: str | dict[str, Any] = DEFAULT_GAME
+    opponent: str | None = None
+    seat: int | None = None
 
 
 class NewMove(BaseModel):
@@ -43,13 +66,16 @@ class NewMove(BaseModel):
 
 
 class Played(TypedDict):
-    """A round, with null for what does not apply."""
+    """A round, with null for what does not apply. With an adviser it also has the `advice`, and
+    in a round with a time limit, whether it `timed_out`."""
 
     round: int
     move: str | None
     opponent_move: str | None
     salt: str | None
     commitment: str | None
+    advice: NotRequired[str | None]
+    timed_out: NotRequired[bool]
 
 
 class Outcome(TypedDict):
@@ -90,9 +116,20 @@ class Match(TypedDict):
     opponent: str
     simultaneous: bool
     earlier_matches: int
+    invitation: str | None
+    advice: str | None
+    seconds_left: float | None
     played: NotRequired[Played]
     rounds: NotRequired[list[Played]]
     insight: NotRequired[Insight]
+
+
+class Class(TypedDict):
+    """Pupils go to `join`. Whoever has the path `scoreboard` can also remove them."""
+
+    code: str
+    join: str
+    scoreboard: str
 
 
 class Hint(TypedDict):

@@ -14,6 +14,7 @@ from fastapi import APIRouter, Request, Response
 
 from outread import catalog
 from outread.hosting.errors import Conflict
+from outread.hosting.host import Host
 from outread.hosting.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
 from outread.web import plain
@@ -51,13 +52,15 @@ def menu(request: Request, game: str = "", skip: int = 0) -> Response:
 async def start(
     request: Request, game: str = DEFAULT_GAME, opponent: str = "", rematch_of: str = ""
 ) -> Response:
-    match = await set_up(request, plain.start, host_of(request), game, opponent, rematch_of)
-    return _match_card(match)
+    host = host_of(request)
+    match = await set_up(request, lambda: plain.start(host, game, opponent, rematch_of))
+    return _match_card(host, match)
 
 
 @router.get("/{id}")
 def show(request: Request, id: str, skip: int = 0) -> Response:
-    return _match_card(host_of(request).find(id), skip)
+    host = host_of(request)
+    return _match_card(host, host.find(id), skip)
 
 
 @router.get("/{id}/{round}/{choice}")
@@ -69,14 +72,16 @@ def play(request: Request, id: str, round: int, choice: int) -> Response:
     if round == match.round and 0 <= choice < len(moves):
         with suppress(Conflict):
             host.play(id, round, moves[choice])
-    return _match_card(host.find(id))
+    return _match_card(host, host.find(id))
 
 
-def _match_card(match: HostedMatch, skip: int = 0) -> Response:
-    scene, here = plain.scene(match), f"/wap/{match.setup.id}"
+def _match_card(host: Host, match: HostedMatch, skip: int = 0) -> Response:
+    scene, here = plain.scene(host, match), f"/wap/{match.setup.id}"
     moves = enumerate(scene.match["legal_moves"])
     links = [Link(move, f"{here}/{match.round}/{choice}") for choice, move in moves]
-    if match.ending:
+    if match.waiting:
+        links = [Link("Waiting: look again", here)]
+    elif match.ending:
         links = [_link("Rematch", "/wap/new", rematch_of=match.setup.id), Link("Menu", "/wap")]
     situation = shorten(scene.situation, LONGEST_SITUATION)
     return _paged("match.wml", links, skip, f"{here}?", scene=scene, situation=situation)

@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -28,27 +29,44 @@ def command(
         typer.Option(metavar="ORIGIN", help="Let pages on this site call the API. Repeatable."),
     ] = None,
     matches_a_minute: Annotated[
-        int, typer.Option(min=1, help="The most new matches from one address.")
+        int, typer.Option(min=1, help="The most new matches from one address, in each worker.")
     ] = MATCHES_A_MINUTE,
+    study: Annotated[
+        Path | None, typer.Option(metavar="FILE.toml", help="Run this study, and nothing else.")
+    ] = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="Processes to serve in.")] = 1,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address that people use, for links and QR codes."),
+    ] = None,
 ) -> None:
-    """Serve the games to browsers, and the API to programs."""
+    """Serve the games to browsers and the API to programs, or run a study."""
     origins = [_origin(text) for text in cors or ()]
+    public_url = public_url and _origin(public_url)
     menu = Menu(game or ())
 
     from outread.hosting.database import Database
-    from outread.hosting.host import Host
-    from outread.hosting.store import Store
+    from outread.hosting.studies.reading import read_study
+    from outread.hosting.studies.roster import register
     from outread.web import server
-    from outread.web.app import create_app
+    from outread.web.context import Settings
 
+    design = read_study(study) if study else None
     with server.listen(host, port) as listener:
-        database = Database(db)
-        database.upgrade()
-        service = Host(Store(database), menu)
-        app = create_app(service, origins=origins, matches_a_minute=matches_a_minute)
-        print(f"Outread is at {server.address_of(listener)}", flush=True)
+        with closing(Database(db, durable=True)) as database, database.naming_faults():
+            database.upgrade()
+            token = design and register(database, design)
+        address, nearby = server.address_of(listener), server.network_address(listener)
+        print(f"Outread is at {address}", flush=True)
+        if token:
+            site = public_url or nearby or address
+            print(f"Participants enter at {site}/study")
+            print(f"Your view, and the previews, are at {site}/researcher/{token}", flush=True)
+        elif nearby:
+            note(f"Others on your network reach it at {nearby}")
         note(f"Matches are kept in {database.name}. Ctrl-C stops the server.")
-        server.run(app, listener)
+        settings = Settings(db, menu, design, origins, matches_a_minute, public_url, nearby)
+        server.run(settings, listener, workers)
 
 
 def _origin(text: str) -> str:

@@ -33,16 +33,17 @@ export async function call(path, body) {
       if (!response.ok) throw new Refusal(response.status, answer?.detail ?? response.statusText);
       if (answer) return answer;
     }
-    trouble("The server is not answering. Nothing is lost; trying again…");
+    const fault = response?.status === 503 ? "cannot save anything just now" : "is not answering";
+    trouble(`The server ${fault}. Nothing is lost; trying again…`);
     await pause(wait);
   }
 }
 
 /** Start a match, or a rematch, and go to its page. */
-export async function startMatch(request) {
-  try {
-    location.assign(`/matches/${(await call("/matches", request)).id}`);
-  } catch (error) {
-    trouble(error.message);
-  }
+export const startMatch = (request) => visit(call("/matches", request), ({ id }) => `/matches/${id}`);
+
+export const openClass = (request) => visit(call("/classes", request), ({ scoreboard }) => scoreboard);
+
+function visit(answer, pathOf) {
+  return answer.then(pathOf).then((path) => location.assign(path), (error) => trouble(error.message));
 }

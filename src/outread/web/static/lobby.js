@@ -1,6 +1,6 @@
 // The form that sets a match up, from the choices that a game's script lists.
 
-import { startMatch } from "./api.js";
+import { openClass, startMatch } from "./api.js";
 import { fill, h } from "./dom.js";
 
 export function showLobby(root, game, page) {
@@ -29,7 +29,38 @@ export function showLobby(root, game, page) {
   form.addEventListener("submit", start);
   showWhatApplies();
   const pitch = [h("h1", {}, headline ?? game.title), h("p", { class: "lede" }, blurb), play];
-  fill(root, h("div", { class: "lobby" }, h("div", { class: "pitch" }, art, pitch), form));
+  fill(root, h("div", { class: "lobby" }, h("div", { class: "pitch" }, art, pitch), form), others(() => request(values())));
+}
+
+/** The same choices, with a friend or for a class. */
+function others(chosen) {
+  const [own, guests] = [0, 1].map(() => h("input", { type: "checkbox" }));
+
+  function invite() {
+    const { opponent, ...match } = chosen();
+    const adviser = (box) => (box.checked ? opponent : null);
+    startMatch({ ...match, opponent: "person", adviser: adviser(own), guest_adviser: adviser(guests) });
+  }
+
+  return h(
+    "div",
+    { class: "others" },
+    h(
+      "section",
+      { class: "panel" },
+      h("h2", {}, "With a friend"),
+      h("p", { class: "note" }, "You get a link to send. The opponent chosen above can whisper its move to either of you."),
+      h("p", { class: "actions" }, h("label", {}, own, " It advises me"), h("label", {}, guests, " It advises my friend")),
+      h("button", { onclick: invite }, "Invite a friend"),
+    ),
+    h(
+      "section",
+      { class: "panel" },
+      h("h2", {}, "With a class"),
+      h("p", { class: "note" }, "Everybody joins from their phone and plays the game chosen above, with a live scoreboard for the projector."),
+      h("button", { onclick: () => openClass(chosen()) }, "Open a class"),
+    ),
+  );
 }
 
 function choiceGroup({ name, label, options, value = options[0].value }) {

@@ -1,10 +1,14 @@
-// One match from first move to rematch: the calls, the polling and the seals. The game only draws.
+// One match from first move to ending: the calls, the polling and the seals. The game only draws.
 
-import { call, pause, startMatch, trouble } from "./api.js";
-import { capitalised, fill, h, points } from "./dom.js";
+import { call, trouble } from "./api.js";
+import { company } from "./company.js";
+import { h } from "./dom.js";
+import { showEnding } from "./ending.js";
 import { sha256 } from "./sha256.js";
+import { shows, table } from "./table.js";
 
 const POLL_MS = 300;
+const WATCH_MS = 2000; // On the person's own turn, for a friend who comes or goes, or the clock.
 const CONFLICT = 409;
 
 export async function showMatch(root, game, page, id) {
@@ -13,13 +17,15 @@ export async function showMatch(root, game, page, id) {
   const ending = h("section", { class: "ending panel", hidden: true, tabindex: -1 });
   const promised = new Map(); // By round: the commitment that was on show before the move.
   const verdicts = new Map();
-  let match = await call(`${path}?explain=true`);
-  let shownAt = 0;
+  const read = () => call(`${path}?explain=true`);
+  let latest = await read(); // As the server sent it.
+  let shownAt = null;
   let busy = false;
+  let timer = null;
 
   const board = page.mount(root, {
     game,
-    match,
+    match: drawable(latest),
     ending,
     recordUrl: `/api${path}/record`,
     play,
@@ -27,24 +33,29 @@ export async function showMatch(root, game, page, id) {
     announce: (text) => (announcer.textContent = text),
   });
   if (!root.contains(ending)) root.append(ending);
+  root.dataset.hidden = table.hidden.join(" ");
+
+  const leave = table.rival && !table.next && (() => call(`${path}/leave?explain=true`, {}).then(show, report));
+  const strip = company({ leave, announce: (text) => announcer.append(` ${text}`) });
+  if (table.rival || table.advised) root.prepend(strip.element);
 
   async function play(move) {
-    if (busy || match.waiting || match.outcome) return false;
-    const body = { round: match.round, move, response_ms: Math.round(performance.now() - shownAt) };
+    if (busy || latest.waiting || latest.outcome) return false;
+    const body = { round: latest.round, move, response_ms: Math.round(performance.now() - shownAt) };
     setBusy(true);
     try {
       const answer = await call(`${path}/moves?explain=true`, body);
-      const rounds = [...match.rounds, answer.played];
       // If another tab has played on, the rounds between are missing here.
       const whole = answer.round === body.round + 1;
-      show(whole ? { ...answer, rounds } : await call(`${path}?explain=true`), true);
+      show(whole ? { ...answer, rounds: [...latest.rounds, answer.played] } : await read());
       return true;
     } catch (error) {
-      if (error.status === CONFLICT) show(await call(`${path}?explain=true`), false);
+      if (error.status === CONFLICT) show(await read());
       report(error);
       return false;
     } finally {
       setBusy(false);
+      watch();
     }
   }
 
@@ -54,13 +65,18 @@ export async function showMatch(root, game, page, id) {
     board.busy?.(now);
   }
 
-  function show(next, fresh) {
-    match = { ...next, fresh, seals: next.rounds.filter(() => next.simultaneous).map(opens) };
+  function show(next) {
+    const [before, match] = [drawable(latest), drawable(next)];
+    const isFirst = shownAt === null;
+    if (isFirst || next.round !== latest.round || latest.waiting) shownAt = performance.now();
+    latest = next;
+    match.fresh = !isFirst && (!match.simultaneous || match.rounds.length > before.rounds.length);
+    match.seals = match.simultaneous && shows("seals") ? match.rounds.map(opens) : [];
     if (match.commitment && !promised.has(match.round)) promised.set(match.round, match.commitment);
-    shownAt = performance.now();
     board.draw(match);
-    if (match.outcome) showEnding();
-    else if (match.waiting) poll().catch(report);
+    strip.draw(match);
+    if (match.outcome) announcer.append(` ${showEnding(ending, game, match, board.summary?.(match))}.`);
+    watch();
   }
 
   function opens({ round, opponent_move: move, salt, commitment }) {
@@ -71,36 +87,32 @@ export async function showMatch(root, game, page, id) {
     return verdicts.get(round);
   }
 
-  async function poll() {
-    do await pause(POLL_MS);
-    while ((await call(path)).waiting);
-    show(await call(`${path}?explain=true`), true);
+  function watch() {
+    clearTimeout(timer);
+    if (latest.outcome || !(latest.waiting || table.rival)) return;
+    const untilTimeUp = 1000 * (latest.seconds_left ?? Infinity) - (performance.now() - shownAt);
+    const wait = latest.waiting ? POLL_MS : Math.max(POLL_MS, Math.min(WATCH_MS, untilTimeUp));
+    timer = setTimeout(() => look().catch(report), wait);
   }
 
-  function showEnding() {
-    const { winner, scores, reason } = match.outcome;
-    const result = winner === null ? "draw" : winner === match.seat ? "won" : "lost";
-    const verdict = { won: "You win", lost: "The machine wins", draw: "A draw" }[result];
-    const score = `${points(scores[match.seat])} to ${points(scores[1 - match.seat])}`;
-    const rematch = () => startMatch({ rematch_of: id });
-    fill(
-      ending,
-      h("h2", {}, verdict),
-      board.summary?.(match) ?? h("p", {}, `${capitalised(reason)}: ${score}.`),
-      h(
-        "div",
-        { class: "actions" },
-        h("button", { class: "primary", onclick: rematch }, "Rematch"),
-        h("a", { class: "button", href: game.name ? `/play/${encodeURIComponent(game.name)}` : "/" }, "New opponent"),
-      ),
-    );
-    ending.dataset.result = result;
-    ending.hidden = false;
-    announcer.append(` ${verdict}.`);
-    if (match.fresh) ending.focus();
+  async function look() {
+    const known = latest;
+    const next = progress(await call(path)) !== progress(known) && (await read());
+    if (busy || latest !== known) return; // A move has been made meanwhile, and watches by itself.
+    if (next) show(next);
+    else watch();
   }
 
-  show(match, false);
+  show(latest);
+}
+
+const progress = ({ round, waiting, outcome, invitation }) => `${[round, waiting, Boolean(outcome), invitation]}`;
+
+/** A simultaneous round that has only the person's move is not yet one to draw: it is `pending`. */
+function drawable(match) {
+  const last = match.rounds.at(-1);
+  if (!match.simultaneous || !last || last.opponent_move !== null) return { ...match };
+  return { ...match, round: last.round, rounds: match.rounds.slice(0, -1), pending: last.move };
 }
 
 function report(error) {

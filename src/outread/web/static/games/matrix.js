@@ -7,6 +7,7 @@ import { hand, handButtons } from "../parts/hands.js";
 import { mind } from "../parts/mind.js";
 import { seal } from "../parts/seal.js";
 import { stage } from "../parts/stage.js";
+import { table } from "../table.js";
 
 const DIFFICULTIES = [
   { value: -1, label: "Lets you win" },
@@ -41,7 +42,7 @@ export function mount(root, { game, match, ending, play, announce }) {
   const { view, seat } = match;
   const moves = seat ? view.column_moves : view.moves;
   const hands = handButtons(moves, play);
-  const table = [stage({ moves, caption, goal: view.first_to, announce }), seal(), hands];
+  const centre = [stage({ moves, caption, goal: view.first_to, announce }), seal(), hands];
   const notes = [mind(), chart({ fewestRounds: view.rounds })];
   const found = habits();
   const rules = game.name !== "rps" && payoffs(view, seat);
@@ -52,12 +53,12 @@ export function mount(root, { game, match, ending, play, announce }) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, h("section", { class: "panel" }, elements(table)), ending, found.element, rules),
+      h("div", {}, h("section", { class: "panel" }, elements(centre)), ending, found.element, rules),
       h("div", {}, elements(notes)),
     ),
   );
   return {
-    draw: (now) => [...table, ...notes, found].forEach((part) => part.draw(now)),
+    draw: (now) => [...centre, ...notes, found].forEach((part) => part.draw(now)),
     busy: hands.busy,
     summary: readabilityCard,
   };
@@ -71,7 +72,7 @@ function lengthLabel(option) {
 function caption({ view, round, outcome, earlier_matches: earlier }) {
   const where = outcome ? "Final score" : `Round ${round}`;
   const length = view.rounds ? `${outcome ? "after" : "of"} ${view.rounds}` : `first to ${view.first_to}`;
-  return `${where}\n${length}${earlier ? `\nrematch ${earlier}` : ""}`;
+  return `${where}\n${length}${earlier && !table.next ? `\nrematch ${earlier}` : ""}`;
 }
 
 /** The table from the person's side: their moves are the rows, and what they gain is positive. */
@@ -92,7 +93,7 @@ function payoffs(view, seat) {
     "details",
     { class: "panel payoffs", open: true },
     h("summary", {}, "Who scores"),
-    h("p", { class: "note" }, "Your moves are the rows. A plus goes to you, and a minus to the machine."),
+    h("p", { class: "note" }, `Your moves are the rows. A plus goes to you, and a minus to ${table.rival ? "the other side" : "the machine"}.`),
     h("div", { tabindex: 0, role: "region", "aria-label": "Payoffs" }, grid),
   );
 }

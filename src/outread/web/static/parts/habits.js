@@ -1,6 +1,7 @@
 // The person's habits, and the card of how readable they were.
 
 import { counted, fill, h, points } from "../dom.js";
+import { shows } from "../table.js";
 import { bars, favourites } from "./mind.js";
 
 const MOST_SHOWN = 3;
@@ -32,6 +33,7 @@ export function habits() {
 
 /** How often the machine's likeliest move was the person's, beside what luck would give. */
 export function readabilityCard({ rounds, insight }) {
+  if (!shows("forecast")) return insight.habits?.length ? h("div", { class: "readability" }, habitList(insight)) : null;
   let [hits, luck, variance, guesses] = [0, 0, 0, 0];
   insight.expected.forEach((odds, index) => {
     if (!odds) return;

@@ -41,10 +41,19 @@ export function handButtons(moves, play) {
     buttons[index]?.click();
   });
 
+  function draw({ outcome, advice, pending }) {
+    element.hidden = Boolean(outcome);
+    element.classList.toggle("pending", Boolean(pending));
+    for (const button of buttons) {
+      button.classList.toggle("advised", button.value === advice);
+      button.classList.toggle("chosen", button.value === pending);
+    }
+  }
+
   return {
     element,
     buttons,
-    draw: (match) => (element.hidden = Boolean(match.outcome)),
+    draw,
     // Unlike `disabled`, this leaves the keyboard's focus where it is.
     busy: (now) => buttons.forEach((button) => button.setAttribute("aria-disabled", String(now))),
   };

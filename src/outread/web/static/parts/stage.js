@@ -1,9 +1,10 @@
 // The score, and the two hands of the last round facing each other.
 
 import { fill, h, points } from "../dom.js";
+import { rivalOr } from "../table.js";
 import { hand, isDrawn } from "./hands.js";
 
-export const opponentName = (match) => match.opponent.split(":")[0];
+export const opponentName = (match) => rivalOr(match.opponent.split(":")[0]);
 
 /** The person's lead before the first round and after each one. */
 export const leads = ({ insight, seat }) => [0, ...insight.scores.map((s) => s[seat] - s[1 - seat])];
@@ -27,7 +28,7 @@ export function stage({ moves, caption, goal, announce, verdict }) {
     );
     const last = match.rounds.at(-1);
     const [before, after] = leads(match).slice(-2);
-    const result = last ? (verdict?.(match) ?? outcomeOf(after - before)) : { kind: "", text: "Your move" };
+    const result = last ? (verdict?.(match) ?? outcomeOf(after - before)) : { kind: "", text: match.pending ? "Waiting" : "Your move" };
     duel.className = `duel ${result.kind} ${match.fresh ? "fresh" : ""}`;
     fill(
       duel,
@@ -36,8 +37,8 @@ export function stage({ moves, caption, goal, announce, verdict }) {
       side("it", last?.opponent_move, resting),
     );
     if (match.fresh) {
-      const played = `You played ${last.move}, it played ${last.opponent_move}.`;
-      announce(`${played} ${result.text}. You ${points(own)}, it ${points(rival)}.`);
+      const played = `You played ${last.move}, ${rivalOr("it")} played ${last.opponent_move}.`;
+      announce(`${played} ${result.text}. You ${points(own)}, ${rivalOr("it")} ${points(rival)}.`);
     }
   }
 
@@ -49,7 +50,7 @@ function outcomeOf(gain) {
   const amount = points(Math.abs(gain)) === "1" ? "" : ` ${points(Math.abs(gain))}`;
   return gain > 0
     ? { kind: "won", text: `You score${amount}` }
-    : { kind: "lost", text: `It scores${amount}` };
+    : { kind: "lost", text: `${rivalOr("It")} scores${amount}` };
 }
 
 function score(who, name, value, goal) {

@@ -1,0 +1,21 @@
+from typing import Annotated
+
+import typer
+
+from outread.cli.output import show
+
+
+def command(
+    participant: Annotated[
+        str, typer.Argument(metavar="WHO", help="A pseudonym, or a recruiter's identifier.")
+    ],
+    db: Annotated[
+        str | None, typer.Option(metavar="URL", help="The database, as given to serve.")
+    ] = None,
+) -> None:
+    """Erase one participant for good, with their answers and their matches."""
+    from outread.hosting.database import served_database
+    from outread.hosting.people import erase_one
+
+    with served_database(db) as database:
+        show(f"Erased {erase_one(database, participant.strip())}.")

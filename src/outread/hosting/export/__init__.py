@@ -1,0 +1,1 @@
+"""Every hosted match as three tidy tables, with a codebook."""

@@ -1,0 +1,90 @@
+"""The columns of each table, with the codebook's line about them."""
+
+FORMAT = 1
+
+_WHO = {
+    "participant": "The person's pseudonym. Outside a study or a class, it lasts for a match and "
+    "its rematches.",
+    "study": "The study's name, if any.",
+    "class": "The class's code, if any.",
+    "condition": "The person's condition in the study.",
+}
+_MATCH = {
+    "match": "The match's number in this database. Two people who played each other share it.",
+    "match_number": "1 for the person's first match of a series, 2 for its rematch, and so on.",
+    **_WHO,
+    "game": "The game's name.",
+    "opponent": "The machine's spec with every option spelled out, or `person`.",
+    "seat": "The person's seat, 0 or 1. Seat 0 has a table's rows, and opens a board game.",
+}
+
+ROUNDS = {
+    **_MATCH,
+    "round": "From 1. In a board game it is the person's move and the reply, and round 0 is the "
+    "opponent's opening.",
+    "move": "The person's move.",
+    "opponent_move": "The opponent's. Empty if a board game ended, or stopped, before the reply.",
+    "score": "The person's score after the round.",
+    "opponent_score": "The opponent's.",
+    "pot": "RoShamBoFu's pot in this round.",
+    "bad_hand": "RoShamBoFu's bad hand in this round.",
+    "response_ms": "Milliseconds from seeing the round to moving, as the page measured it; by the "
+    "server's clock for a client that sent none.",
+    "timed_out": "1 if time ran out, and the person's move was drawn at random.",
+    "opponent_timed_out": "The same for the opponent.",
+    "advice": "The move that the person's adviser suggested.",
+    "advice_taken": "1 if the person played it, 0 if they chose another.",
+    "machine_odds": "The odds that the machine drew its move from, as JSON.",
+    "machine_forecast": "The odds that it gave the person's moves, as JSON.",
+    "forecast_of_move": "The odds that it gave the move that the person played.",
+    "played_at": "When the person moved.",
+    "commitment": "The machine's seal: the SHA-256 of "
+    "`outread-v1|seat_id|round|opponent_move|salt`.",
+    "salt": "The seal's salt.",
+    "seat_id": "The id in the seal, which is also the seat's secret. Given once it can move "
+    "nothing, as in a study's finished matches; otherwise only with `--secrets`.",
+}
+
+MATCHES = {
+    **_MATCH,
+    "game_spec": "The game with every option spelled out; a table as JSON.",
+    "partner": "The pseudonym of the person in the other seat. Empty if they were erased.",
+    "adviser": "The spec of the person's adviser.",
+    "opponent_adviser": "The spec of the other person's adviser.",
+    "rounds": "The person's rows in rounds.csv.",
+    "score": "The person's score at the end, or so far.",
+    "opponent_score": "The opponent's.",
+    "result": "`won`, `lost`, `draw` or `unfinished`.",
+    "forfeit": "1 if the match ended because somebody left.",
+    "reason": "How it ended.",
+    "started_at": "When the match was set up.",
+    "finished_at": "When it ended.",
+    "release": "The release of Outread that set it up.",
+}
+
+PARTICIPANTS = {
+    **_WHO,
+    "stage": "How far they are in the study: `instructions`, `waiting`, `playing`, `questions`, "
+    "`finished`, or `left` for somebody who left a match against a person.",
+    "cut_short": "Why they played less than planned: `unpaired` or `partner left`.",
+    "joined_at": "When they consented, joined the class or first played.",
+    "finished_at": "When they reached the debriefing.",
+    "waited_seconds": "Their time in the waiting room.",
+    "bonus": "What they earned, in the study's currency.",
+}
+
+NICKNAME = {"nickname": "The name that a pupil typed."}
+IDENTIFIER = "From the address that the recruiter sent them to."
+
+TABLES = {
+    "rounds.csv": "A row for each person and round, so a round between two people has two. A move "
+    "that is not yet open is left out.",
+    "matches.csv": "A row for each person and match, finished or not.",
+    "participants.csv": "A row for each person.",
+}
+
+PREFACE = f"""\
+The files are UTF-8 with a byte order mark. An empty cell does not apply, and times are UTC. Text
+that begins with `=`, `+`, `-` or `@` has an apostrophe in front, so that no spreadsheet runs it.
+Previews are left out. This is format {FORMAT}: later ones add columns, and keep these as they are.
+"""

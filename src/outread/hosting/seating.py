@@ -1,0 +1,134 @@
+"""Who sits in a hosted match, and on what terms: all that is fixed before the first move."""
+
+import re
+import secrets
+import time
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from outread.core.game import Game
+from outread.core.seeds import resolve_seed
+
+SECRET_BYTES = 16
+
+Insight: TypeAlias = Literal["seals", "forecast", "habits"]
+
+_SECRET = re.compile(r"[0-9a-f]{32}")
+
+
+def fresh_secret() -> str:
+    return secrets.token_hex(SECRET_BYTES)
+
+
+def is_secret(text: str) -> bool:
+    return bool(_SECRET.fullmatch(text))
+
+
+class Machine(NamedTuple):
+    """A resolved spec, and its seed."""
+
+    player: str
+    seed: int
+
+    @classmethod
+    def fresh(cls, player: str | None) -> Self | None:
+        return cls(player, resolve_seed()) if player else None
+
+
+class Terms(NamedTuple):
+    """What a study lays down for a person's seat.
+
+    `told` is the name that the rival goes by. A machine that is to pass for a person takes a random
+    time within `reply_seconds` over each move.
+    """
+
+    told: str
+    shown: list[Insight]
+    round_seconds: float | None
+    patience_seconds: float
+    reply_seconds: list[float] | None
+
+
+class Side(NamedTuple):
+    """One seat. Its `machine` plays it, or advises the person who does.
+
+    `id` is the person's secret. A seat has none while it is kept for whoever brings its
+    `invitation`, or once its person has been erased.
+    """
+
+    is_person: bool
+    machine: Machine | None = None
+    id: str | None = None
+    invitation: str | None = None
+    participant: int | None = None
+    terms: Terms | None = None
+
+
+class Setup(NamedTuple):
+    """A match from the side of the person in `seat`.
+
+    `listing` is the game's name on this server, or None for a study or a table sent inline. A match
+    and its rematches share a `series`, at places 0, 1, 2..., which its machines recall from
+    `recalls_from` on.
+    """
+
+    seat: int
+    sides: tuple[Side, ...]
+    game: Game
+    listing: str | None
+    seed: int
+    series: int
+    place: int
+    recalls_from: int
+    created_at: float
+
+    @classmethod
+    def first(
+        cls, game: Game, listing: str | None, seat: int, own: Side, other: Side, series: int
+    ) -> Self:
+        sides = (other, own) if seat else (own, other)
+        return cls(seat, sides, game, listing, resolve_seed(), series, 0, 0, time.time())
+
+    def following(self, recalls_from: int) -> Self:
+        """The next match of the series."""
+
+        def carried_over(side: Side) -> Side:
+            # With fewer turns behind it, the old seed would repeat draws that have been seen.
+            if side.machine and recalls_from != self.recalls_from:
+                side = side._replace(machine=Machine.fresh(side.machine.player))
+            return side._replace(id=fresh_secret() if side.is_person else None, invitation=None)
+
+        return self._replace(
+            sides=tuple(map(carried_over, self.sides)),
+            seed=resolve_seed(),
+            place=self.place + 1,
+            recalls_from=recalls_from,
+            created_at=time.time(),
+        )
+
+    @property
+    def own(self) -> Side:
+        return self.sides[self.seat]
+
+    @property
+    def other(self) -> Side:
+        return self.sides[1 - self.seat]
+
+    @property
+    def id(self) -> str:
+        return self.own.id or ""
+
+    @property
+    def terms(self) -> Terms | None:
+        return self.own.terms
+
+    @property
+    def rival(self) -> Machine | None:
+        """The machine that the person plays against, unless that is another person."""
+        return None if self.other.is_person else self.other.machine
+
+    @property
+    def adviser(self) -> Machine | None:
+        return self.own.machine
+
+    def shows(self, insight: Insight) -> bool:
+        return self.terms is None or insight in self.terms.shown

@@ -1,0 +1,1 @@
+"""Experiments on people, each described by one file."""

@@ -1,0 +1,64 @@
+// The strip above a game with a friend, an adviser or a clock.
+
+import { fill, h } from "./dom.js";
+import { rivalOr, table } from "./table.js";
+
+const TICK_MS = 200;
+const HURRY_SECONDS = 3;
+
+export function company({ leave, announce }) {
+  const status = h("p");
+  const clock = h("b", { class: "clock", role: "timer", "aria-label": "Seconds left" });
+  const leaving = leave && h("button", { onclick: () => confirm("Leave, and lose this match?") && leave() }, "Leave");
+  const invitation = table.invitation && invitationCard(table.invitation);
+  const strip = h("div", { class: "strip" }, status, clock, leaving);
+  const element = h("div", { class: "company" }, invitation, strip);
+  let timeUp = null;
+
+  function draw(match) {
+    element.hidden = Boolean(match.outcome);
+    if (invitation) invitation.hidden = !match.invitation;
+    fill(status, situation(match));
+    strip.classList.toggle("advising", Boolean(match.advice));
+    if (match.advice || match.pending) announce(status.textContent);
+    timeUp = match.seconds_left === null ? null : performance.now() + 1000 * match.seconds_left;
+    tick();
+  }
+
+  function tick() {
+    clock.hidden = timeUp === null;
+    const seconds = Math.max(0, Math.ceil((timeUp - performance.now()) / 1000));
+    clock.textContent = seconds;
+    clock.classList.toggle("it", seconds <= HURRY_SECONDS);
+  }
+
+  setInterval(tick, TICK_MS);
+  return { element, draw };
+}
+
+function situation({ waiting, pending, advice, rounds, seconds_left: secondsLeft }) {
+  if (pending) return ["You chose ", h("b", {}, pending), `. ${rivalOr("It")} has yet to move…`];
+  if (waiting) return "Waiting for the other side…";
+  const missed = rounds.at(-1)?.timed_out && `Time ran out, so ${rounds.at(-1).move} was played for you. `;
+  const paused = missed && secondsLeft === null && "The clock is stopped. ";
+  return [missed, paused, advice ? ["Your adviser says ", h("b", {}, advice), "."] : "Your move."];
+}
+
+function invitationCard(link) {
+  const field = h("input", { value: link, readonly: true, "aria-label": "Invitation link", onfocus: () => field.select() });
+  const copy = h("button", { class: "primary", onclick: copyLink }, "Copy");
+
+  async function copyLink() {
+    field.select();
+    // The clipboard's own interface is missing on plain HTTP.
+    await (navigator.clipboard?.writeText(link) ?? document.execCommand("copy"));
+    copy.textContent = "Copied";
+  }
+
+  return h(
+    "section",
+    { class: "panel invitation" },
+    h("h2", {}, "Send your friend this link"),
+    h("div", { class: "actions" }, field, copy),
+  );
+}

@@ -1,0 +1,10 @@
+// The company that this page's match is played in, as the server describes it.
+
+/** `{rival, advised, hidden, invitation, next}`. All are missing in a lobby. */
+export const table = JSON.parse(document.getElementById("app").dataset.table);
+
+/** The name of the other side: a friend's or a study's, or else these words for the machine. */
+export const rivalOr = (words) => table.rival ?? words;
+
+/** Whether "seals", "forecast", "habits" or "hints" belong on this page. */
+export const shows = (part) => !table.hidden?.includes(part);

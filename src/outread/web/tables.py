@@ -1,0 +1,22 @@
+"""What a page script is told about its game, and about the company that it is played in."""
+
+from typing import get_args
+
+from outread.core.game import Game, Json
+from outread.hosting.menu import Listing
+from outread.hosting.seating import Insight, Setup
+from outread.web import answers
+
+
+def game_of(listing: Listing, game: Game) -> Json:
+    return listing._asdict() | {"simultaneous": game.simultaneous, "view": game.start().view()}
+
+
+def table_of(setup: Setup) -> Json:
+    """`hidden` are the parts to leave out. In a study, all of this comes from its terms alone."""
+    hidden = [each for each in get_args(Insight) if not setup.shows(each)]
+    if not (setup.terms or setup.rival):
+        hidden = ["seals", "forecast"]
+    rival = answers.rival_name(setup)
+    hidden += ["hints"] if rival else []
+    return {"rival": rival, "advised": bool(setup.adviser), "hidden": hidden}
