@@ -10,6 +10,7 @@ from outread.core.errors import Forfeit
 from outread.hosting import match as match_module
 from outread.hosting.errors import Conflict
 from outread.web import answers
+from tests.hosting.playing import start
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def answered(host, match, move):
 
 
 def test_the_machine_may_open_and_the_end_is_the_settled_state(host, new_host):
-    match = host.think(host.start("nim", None, seat=1)).result()
+    match = host.think(start(host, "nim", None, seat=1)).result()
     for move in ("2", "1", "1"):
         match = answered(host, match, move)
     stored = new_host().find(match.setup.id)
@@ -94,7 +95,7 @@ def test_the_machine_may_open_and_the_end_is_the_settled_state(host, new_host):
 
 
 def test_another_worker_takes_up_the_thinking(host, new_host):
-    match_id = host.play(host.start("nim", None).setup.id, 1, "2").setup.id
+    match_id = host.play(start(host, "nim", None).setup.id, 1, "2").setup.id
     later = new_host()
     assert later.find(match_id).waiting
     with pytest.raises(Conflict, match="yet to move"):
@@ -111,11 +112,11 @@ def test_thinking_is_bounded_and_holds_up_nobody(host, monkeypatch):
         return "1"
 
     monkeypatch.setattr(TakesOne, "choose", slowly)
-    thoughts = [host.think(host.start("nim", None, seat=1)) for _ in range(5)]
+    thoughts = [host.think(start(host, "nim", None, seat=1)) for _ in range(5)]
     try:
         assert entered.acquire(timeout=60)
         assert entered.acquire(timeout=60)
-        assert host.play(host.start("rps", "random").setup.id, 1, "rock").round == 2
+        assert host.play(start(host, "rps", "random").setup.id, 1, "rock").round == 2
         assert sum(thought.running() for thought in thoughts) == 2
     finally:
         go_on.set()
@@ -127,17 +128,33 @@ def test_a_player_that_gives_up_forfeits(host, monkeypatch):
         raise Forfeit("out of ideas")
 
     monkeypatch.setattr(TakesOne, "choose", give_up)
-    outcome = answered(host, host.start("nim", None), "1").ending.outcome
+    outcome = answered(host, start(host, "nim", None), "1").ending.outcome
     assert (outcome.winner, outcome.reason) == (0, "the machine forfeits: out of ideas")
 
 
 def test_no_match_outlasts_the_limit_of_rounds(host, monkeypatch):
     monkeypatch.setattr(match_module, "MOST_ROUNDS", 2)
-    match = answered(host, answered(host, host.start("nim", None), "1"), "1")
+    match = answered(host, answered(host, start(host, "nim", None), "1"), "1")
     assert "the limit" in match.ending.outcome.reason
 
 
 def test_hints_are_for_board_games_only(host):
-    assert host.hint(host.start("nim", None)).result() == "1"
+    assert host.hint(start(host, "nim", None)).result() == "1"
     with pytest.raises(Conflict, match="no hints"):
-        host.hint(host.start("rps", "mimic"))
+        host.hint(start(host, "rps", "mimic"))
+
+
+def test_two_people_take_turns_and_each_sees_the_rounds_from_their_own_seat(host):
+    first = start(host, "nim", "person", guest_adviser="one")
+    second = host.accept(first.setup.other.invitation, "guest")
+    assert second.waiting
+    for own, other in (("2", "1"), ("2", "2")):
+        first = host.play(first.setup.id, first.round, own)
+        assert host.think(host.find(second.setup.id)).result().advice[second.round] == "1"
+        second = host.play(second.setup.id, second.round, other)
+    assert host.think(second).result().ending.outcome.winner == 1
+    seen = [answers.rounds(host.find(match.setup.id)) for match in (first, second)]
+    assert [(r["round"], r["move"], r["opponent_move"]) for r in seen[0] + seen[1]] == [
+        *[(1, "2", "1"), (2, "2", "2")],
+        *[(0, None, "2"), (1, "1", "2"), (2, "2", None)],
+    ]

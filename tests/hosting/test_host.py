@@ -9,15 +9,7 @@ import outread
 from outread.hosting import limits
 from outread.hosting.errors import Conflict, StoreAway
 from outread.hosting.results import openings, standings
-
-HABIT = ["rock", "rock", "paper", "scissors", "paper"]
-
-
-def play_out(host, match, moves=HABIT):
-    moves = cycle(moves)
-    while not match.ending:
-        match = host.play(match.setup.id, match.round, next(moves))
-    return match
+from tests.hosting.playing import HABIT, play_out, start
 
 
 def machine_moves(*matches):
@@ -40,7 +32,7 @@ def uninterrupted(match, own_moves):
 @pytest.mark.parametrize("opponent", ["random", "tdnn", "significance"])
 def test_a_player_carries_on_exactly_whichever_worker_has_it(new_host, opponent):
     workers = [new_host(), new_host()]
-    match = workers[0].start("rps:rounds=30", opponent)
+    match = start(workers[0], "rps:rounds=30", opponent)
     own = list(islice(cycle(HABIT), 30))
     for number, move in enumerate(own, start=1):
         worker = workers[number % 3 == 0]
@@ -51,7 +43,7 @@ def test_a_player_carries_on_exactly_whichever_worker_has_it(new_host, opponent)
 
 
 def test_a_rematch_faces_the_player_as_trained_so_far(new_host):
-    matches = [play_out(host := new_host(), host.start("rps:rounds=10", "tdnn"))]
+    matches = [play_out(host := new_host(), start(host, "rps:rounds=10", "tdnn"))]
     for _ in range(2):
         host = new_host()
         matches.append(play_out(host, host.rematch(matches[-1].setup.id)))
@@ -61,16 +53,16 @@ def test_a_rematch_faces_the_player_as_trained_so_far(new_host):
 
 def test_a_long_series_is_recalled_in_part_and_with_new_dice(host, monkeypatch):
     monkeypatch.setattr(limits, "RECALLED_ROUNDS", 20)
-    matches = [play_out(host, host.start("rps:rounds=10", "tdnn"))]
+    matches = [play_out(host, start(host, "rps:rounds=10", "tdnn"))]
     for _ in range(3):
         matches.append(play_out(host, host.rematch(matches[-1].setup.id)))
-    assert [match.setup.rival.recalls_from for match in matches] == [0, 0, 0, 2]
+    assert [match.setup.recalls_from for match in matches] == [0, 0, 0, 2]
     assert matches[3].setup.rival.seed != matches[2].setup.rival.seed
 
 
 def test_workers_racing_for_a_round_store_one_move(new_host):
     workers = [new_host() for _ in range(3)]
-    match_id = workers[0].start("rps:rounds=20", "tdnn").setup.id
+    match_id = start(workers[0], "rps:rounds=20", "tdnn").setup.id
 
     def attempt(worker, number, move):
         with suppress(Conflict):
@@ -89,14 +81,14 @@ def test_workers_racing_for_a_round_store_one_move(new_host):
 
 def test_workers_racing_for_a_rematch_get_the_same_one(new_host):
     workers = [new_host() for _ in range(4)]
-    match = play_out(workers[0], workers[0].start("rps:rounds=1", "nash"))
+    match = play_out(workers[0], start(workers[0], "rps:rounds=1", "nash"))
     with ThreadPoolExecutor(4) as pool:
         rematches = list(pool.map(lambda worker: worker.rematch(match.setup.id), workers))
     assert len({(each.setup.id, each.sealed.salt) for each in rematches}) == 1
 
 
 def test_a_move_that_could_not_be_stored_teaches_the_player_nothing(host):
-    match = host.start("rps:rounds=10", "tdnn")
+    match = start(host, "rps:rounds=10", "tdnn")
 
     def rename(old, new):
         with host.store.database.writing() as connection:
@@ -112,7 +104,7 @@ def test_a_move_that_could_not_be_stored_teaches_the_player_nothing(host):
 
 def test_a_round_keeps_the_odds_and_the_response_time(new_host):
     host = new_host()
-    match_id = host.start("rps", "biased:paper=0.5").setup.id
+    match_id = start(host, "rps", "biased:paper=0.5").setup.id
     host.play(match_id, 1, "rock", response_ms=1234)
     match = new_host().find(match_id)
     assert match.own_moves[0].response_ms == 1234
@@ -121,11 +113,11 @@ def test_a_round_keeps_the_odds_and_the_response_time(new_host):
 
 def test_results_count_finished_matches_from_the_machines_side(host):
     for move in ("rock", "rock", "scissors", "paper"):
-        match = play_out(host, host.start("rps:rounds=1", "biased:paper=1"), [move])
+        match = play_out(host, start(host, "rps:rounds=1", "biased:paper=1"), [move])
     play_out(host, host.rematch(match.setup.id), ["rock"])
-    host.start("rps", "nash")
+    start(host, "rps", "nash")
     inline = {"name": "rps", "moves": ["a", "b"], "payoffs": [[1, 0], [0, 1]], "rounds": 1}
-    play_out(host, host.start(inline, "random"), ["a"])
+    play_out(host, start(host, inline, "random"), ["a"])
 
     ((opponent, standing),) = standings(host.store, host.menu)["Rock-paper-scissors"].items()
     assert opponent == "biased:paper=1"

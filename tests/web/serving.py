@@ -1,36 +1,29 @@
 """A real `outread serve` process, for tests in any folder."""
 
-import subprocess
-
 import httpx
 
-from tests.support import OUTREAD
+from benchmarks.servers import Outread
 
 
-class Server:
+class Server(Outread):
     """Serves on a free port of loopback, with its database in `folder`. `http` is a client."""
 
-    def __init__(self, folder, *options):
-        self.database = f"sqlite:///{folder / 'outread.db'}"
-        self.options = list(map(str, options))
-        self.start()
+    def __init__(self, folder, *options, database=None):
+        super().__init__(database or f"sqlite:///{folder / 'outread.db'}", *options)
 
-    def start(self, port=0):
-        command = [*OUTREAD, "serve", "--port", str(port), "--db", self.database, *self.options]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.url = self.process.stdout.readline().split()[-1]
-        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
+    def start(self):
+        super().start()
+        self.http = self.new_client()
+
+    def new_client(self, **options):
+        """With cookies of its own. There is no TLS here, and loading its roots is slow."""
+        return httpx.Client(
+            base_url=self.url, timeout=120, trust_env=False, verify=False, **options
+        )
 
     def kill(self):
-        """As `kill -9` does."""
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
+        super().kill()
         self.http.close()
-
-    def restart(self):
-        self.kill()
-        self.start(httpx.URL(self.url).port)
 
     def new_match(self, **body):
         response = self.http.post("/api/matches", json=body)
@@ -51,9 +44,3 @@ class Server:
 
     def read(self, match, **query):
         return self.http.get(f"/api/matches/{match['id']}", params=query).json()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.kill()

@@ -1,0 +1,106 @@
+"""A simulated participant, who goes through a study by its pages and keeps what it was shown."""
+
+import json
+import random
+import re
+import time
+from collections import Counter
+from http.client import HTTPConnection, HTTPException
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from outread.core.game import Json
+
+PAUSE_SECONDS = 0.3
+PATIENCE_SECONDS = 240
+
+
+class Seen(NamedTuple):
+    """A round, as the export should have it. The commitment is the one shown before the move."""
+
+    move: str
+    opponent_move: str
+    commitment: str
+    salt: str
+    advice: str
+
+
+class Participant:
+    """Like a page, it sends a request again when there is no answer, or the answer is 503."""
+
+    def __init__(self, port: int, number: int) -> None:
+        self.label = f"person-{number}"
+        self.dice = random.Random(number)
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
+        self.statuses: Counter[int] = Counter()
+        self.seen: dict[tuple[int, int], Seen] = {}
+        self.code = ""
+
+    def take_part(self) -> None:
+        form = {"consent": "yes", "PROLIFIC_PID": self.label}
+        own_page = self._request("POST", "/study", urlencode(form))
+        while not self.code:
+            page = self._request("GET", own_page)
+            match _found(r'data-stage="(\w+)"', page):
+                case "instructions":
+                    self._request("POST", own_page, "")
+                case "waiting":
+                    time.sleep(1)
+                case "playing":
+                    self._play(match_id := _found(r'data-match="(\w+)"', page))
+                    self._request("POST", own_page, f"after={match_id}")
+                case "questions":
+                    self._request("POST", f"{own_page}/answers", "strategy=none")
+                case _:
+                    self.code = _found(r'id="code">(\w+)', page)
+        self.connection.close()
+
+    def _play(self, match_id: str) -> None:
+        path = f"/api/matches/{match_id}"
+        match = self._call(path)
+        while not match["outcome"]:
+            before, move = match, match["advice"] or self.dice.choice(match["legal_moves"])
+            match = self._call(f"{path}/moves", {"round": before["round"], "move": move})
+            played = match["played"]
+            while match["waiting"]:
+                time.sleep(PAUSE_SECONDS)
+                match = self._call(path)
+                played = match["rounds"][before["round"] - 1]
+            shown = (
+                played["opponent_move"],
+                before["commitment"],
+                played["salt"],
+                before["advice"],
+            )
+            place = (before["earlier_matches"] + 1, before["round"])
+            self.seen[place] = Seen(move, *(text or "" for text in shown))
+
+    def _call(self, path: str, body: Json | None = None) -> Any:
+        sent = json.dumps(body) if body else None
+        return json.loads(self._request("POST" if body else "GET", path, sent))
+
+    def _request(self, method: str, path: str, body: str | None = None) -> str:
+        """The answer's text, or the address that it sends to."""
+        kind = "json" if path.startswith("/api/") else "x-www-form-urlencoded"
+        give_up = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < give_up:
+            try:
+                self.connection.request(method, path, body, {"Content-Type": f"application/{kind}"})
+                response = self.connection.getresponse()
+                text = response.read().decode()
+            except (OSError, HTTPException):
+                self.connection.close()
+            else:
+                self.statuses[response.status] += 1
+                if response.status < 400:
+                    return response.getheader("Location") or text
+                if response.status != 503:
+                    raise RuntimeError(f"{method} {path}: {response.status} {text}")
+            time.sleep(PAUSE_SECONDS)
+        raise TimeoutError(f"{method} {path}")
+
+
+def _found(pattern: str, page: str) -> str:
+    if found := re.search(pattern, page):
+        return found[1]
+    raise RuntimeError(f"no {pattern} in {page}")

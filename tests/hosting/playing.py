@@ -1,0 +1,42 @@
+"""Short ways through a host and a study."""
+
+import csv
+from itertools import cycle
+
+from outread.hosting.export.writing import export
+from outread.hosting.seating import fresh_secret
+
+HABIT = ["rock", "rock", "paper", "scissors", "paper"]
+
+
+def start(host, game, opponent, **options):
+    return host.start(host.menu.setup(game, opponent, **options))
+
+
+def play_out(host, match, moves=HABIT):
+    moves = cycle(moves)
+    while not match.ending:
+        match = host.play(match.setup.id, match.round, next(moves))
+    return match
+
+
+def begin(study, **identifiers):
+    """The token of somebody who has consented and read the instructions."""
+    token = study.join(fresh_secret(), identifiers).token
+    study.begin(token)
+    study.position(token)
+    return token
+
+
+def exported(host, folder, **options):
+    """The rounds, the matches and the participants."""
+    export(host.store.database, folder, **options)
+    tables = []
+    for name in ("rounds", "matches", "participants"):
+        with (folder / f"{name}.csv").open(newline="", encoding="utf-8-sig") as file:
+            tables.append(list(csv.DictReader(file)))
+    return tables
+
+
+def columns(rows, *names):
+    return [tuple(row[name] for name in names) for row in rows]

@@ -1,0 +1,79 @@
+import pytest
+
+from outread import Outcome, OutreadError
+from outread.hosting.studies.design import Bonus
+from outread.hosting.studies.reading import read_study
+from tests.support import ROOT
+
+CONDITION = '[conditions.a]\nopponent = "nash"\n'
+PAIR = '[conditions.a]\nopponent = "person"\npartner = "b"\n[conditions.b]\nopponent = "person"\n'
+QUESTION = '[[questions]]\nname = "q"\ntext = "Why?"\n'
+
+
+def read(tmp_path, text):
+    (tmp_path / "trial.toml").write_text(f'consent = "Please."\n{text}')
+    return read_study(tmp_path / "trial.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "conditions: this key is missing"),
+        ("conditions = {}", "conditions: it is empty"),
+        ("[[conditions]]", "conditions: expected a table, as in [conditions.NAME]"),
+        (CONDITION + "maches = 2", 'conditions.a.maches: "maches" is not a key here'),
+        (CONDITION + 'debriefing = "Bye"', "conditions.a.debriefing: this key belongs above"),
+        (CONDITION + 'matches = "2"', "conditions.a.matches: expected a whole number"),
+        (CONDITION + "matches = 0", "conditions.a.matches: expected greater than or equal to 1"),
+        (CONDITION + "round_seconds = nan", "conditions.a.round_seconds: expected a finite"),
+        (CONDITION + 'game = "rsp"', 'conditions.a.game: "rsp" is not a game'),
+        (CONDITION + 'game = "rps:rounds=5000"', "conditions.a.game: rps: rounds cannot be"),
+        (CONDITION + 'game = "absent.toml"', "absent.toml: no such file"),
+        (CONDITION + "game = 3", "conditions.a.game: expected a spec"),
+        (CONDITION + 'adviser = "cmd:bot"', "conditions.a.adviser: cmd: is an outside player"),
+        (CONDITION + 'show = ["odds"]', "conditions.a.show[1]: expected 'seals'"),
+        (CONDITION + "reply_seconds = [3, 1]", "conditions.a.reply_seconds: expected two numbers"),
+        (CONDITION + 'partner = "a"', "conditions.a.partner: it needs"),
+        ('[conditions."a b"]', 'conditions.a b: "a b" is not a name'),
+        ('[conditions.a]\nopponent = "tdn"', 'conditions.a.opponent: "tdn" is not a player'),
+        (PAIR, 'conditions.a.partner: b must have opponent = "person" and partner = "a"'),
+        (PAIR + 'partner = "a"\nmatches = 2', "conditions.a.matches: it must be the same as in b"),
+        (PAIR + 'partner = "a"\nseat = 0', "conditions.a.seat: partners have seats 0 and 1"),
+        (CONDITION + QUESTION * 2, 'questions[2].name: "q" is used twice'),
+        (CONDITION + QUESTION + "options = [1.5, 2]", "questions[1].options[1]: expected text"),
+        (CONDITION + '[completion]\nredirect = "javascript:x"', "completion.redirect: expected"),
+        (CONDITION + "[bonus]\nper_piont = 1", 'did you mean "per_point"'),
+    ],
+)
+def test_a_mistake_is_reported_by_its_key(tmp_path, text, cause):
+    with pytest.raises(OutreadError, match=r"trial\.toml: ") as refusal:
+        read(tmp_path, text)
+    assert cause in str(refusal.value)
+
+
+def test_a_table_is_found_beside_the_study_and_kept_whole(tmp_path):
+    (tmp_path / "coins.toml").write_text('moves = ["h", "t"]\npayoffs = [[1, -1], [-1, 1]]')
+    game = read(tmp_path, CONDITION + 'game = "coins.toml:rounds=7"').conditions["a"].game
+    assert (game["name"], game["payoffs"], game["rounds"]) == ("coins", [[1, -1], [-1, 1]], 7)
+
+
+def test_the_examples_are_the_papers_experiments():
+    cold, warm = read_study(ROOT / "examples/study.toml").conditions.values()
+    assert ("warmup=0" in cold.opponent, "warmup=100" in warm.opponent) == (True, True)
+    assert (cold.matches, cold.game, cold.show) == (2, "rps:first_to=10", ["seals"])
+    direct, unaware, advised = read_study(ROOT / "examples/adviser.toml").conditions.values()
+    assert (advised.adviser, unaware.adviser, direct.show) == (direct.opponent, None, [])
+
+
+@pytest.mark.parametrize(
+    ("scheme", "bonus"),
+    [
+        ({"per_point": 0.005}, 0.07),
+        ({"per_point": 0.1, "per_win": 1}, 2.3),
+        ({"per_point": 0.1, "most": 1}, 1),
+        ({"per_point": 0.1, "per_rival_point": -0.1}, 0),
+    ],
+)
+def test_a_bonus_is_exact_to_the_cent_capped_and_never_owed(scheme, bonus):
+    results = [(1, Outcome(1, (4, 10), "")), (0, Outcome(1, (3, 10), ""))]
+    assert Bonus(**scheme).earned(results) == bonus
