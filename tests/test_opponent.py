@@ -9,9 +9,12 @@ import numpy as np
 import pytest
 from numba.core import event
 
-from outread import IllegalMove, MatrixGame, Opponent, OutreadError
+import outread
+from outread import IllegalMove, MatrixGame, Opponent, OutreadError, make_player
 from outread.catalog import PLAYERS
+from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.games.matrix.saves import FORMAT
+from outread.prediction.bank import STAKE
 from tests.support import ROOT
 
 RPS = ("rock", "paper", "scissors")
@@ -88,7 +91,31 @@ def test_nash_plays_the_equilibrium_of_what_is_allowed():
     assert chosen["paper"] / 1500 == pytest.approx(2 / 3, abs=0.04)
 
 
-@pytest.mark.parametrize("allowed", [[], ["rok"], "rock", 3])
+@pytest.mark.parametrize("turns", [[(0, 1)], [(0, 1), (1, 2), (0, 2)]])
+def test_cooldowns_do_not_let_an_informed_rival_farm_it(turns):
+    payoffs, value = np.array(RPS_PAYOFFS), -1 / 3  # Of any two hands against all three.
+    reader, loss = make_player("reader", "rps", 0, 0), 0.0
+    for allowed in map(list, turns * (600 // len(turns))):
+        odds = reader.odds_among(allowed)
+        earnings = odds @ payoffs[allowed]
+        loss += value - earnings.min()
+        reader.step(allowed[reader.dice.weighted(odds)], int(earnings.argmin()))
+    assert 0 < loss <= STAKE
+
+
+def test_a_save_in_the_middle_of_a_round_with_a_cooldown_loses_nothing(tmp_path):
+    foe = Opponent(seed=0)
+    play(foe, ["rock"] * 5)
+    foe.choose(allowed=["rock", "scissors"])
+    foe.save(tmp_path / "foe")
+    files = [tmp_path / "kept", tmp_path / "loaded"]
+    for each, file in zip((foe, Opponent.load(tmp_path / "foe")), files, strict=True):
+        each.observe("paper")
+        each.save(file)
+    np.testing.assert_equal(*(FORMAT.read(file).arrays for file in files))
+
+
+@pytest.mark.parametrize("allowed", [[], ["rok"], "rock", 3, {"rock": False, "paper": True}])
 def test_allowed_must_list_moves(allowed):
     with pytest.raises(IllegalMove):
         Opponent().choose(allowed=allowed)
@@ -132,6 +159,7 @@ def test_a_file_with_other_predictors_is_relearnt_from_its_rounds(saved, change)
     [
         ({"header": {"version": 2}}, "newer release"),
         ({"header": {"player": "roshambo:greenberg"}}, "outside player"),
+        ({"header": {"player": "nemesis:of=cmd:true"}}, "outside player"),
         ({"header": {"table": "other.toml"}}, "table is missing or wrong"),
         ({"header": {"move": 7}}, "move that its table does not have"),
         ({"header": {"rounds": -1}}, "rounds"),
@@ -143,6 +171,18 @@ def test_a_newer_or_senseless_file_is_refused(saved, change, message):
     rewrite(saved, **change)
     with pytest.raises(OutreadError, match=message):
         Opponent.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("player", "array"),
+    [("significance", "histories"), ("cycle", "sequence"), ("reader", "stance")],
+)
+def test_memory_that_could_not_be_played_is_refused_when_loaded(tmp_path, player, array):
+    path, name = tmp_path / "foe", f"memory/{array}"
+    Opponent(player=player).save(path)
+    rewrite(path, arrays={name: FORMAT.read(path).arrays[name] + 10**9})
+    with pytest.raises(OutreadError, match="cannot be loaded: its memory"):
+        Opponent.load(path)
 
 
 def test_a_damaged_file_is_refused(saved):
@@ -195,6 +235,11 @@ def test_the_example_game_remembers_the_person(tmp_path, monkeypatch, capsys):
     said = capsys.readouterr().out
     assert said.count("Welcome back") == 2
     assert "Your favourite move is attack" in said
+
+
+def test_the_reference_lists_every_public_name():
+    contents = (ROOT / "docs/python.md").read_text().partition("\n## ")[0]
+    assert [name for name in outread.__all__ if f"`{name}`" not in contents] == []
 
 
 def test_the_examples_in_the_reference_run(tmp_path, monkeypatch):

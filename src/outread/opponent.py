@@ -1,8 +1,10 @@
 """The front door for game developers: an adaptive opponent in five lines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from typing import Self, cast
+
+import numpy as np
 
 from outread.catalog import GameSpec, make_game, make_player, resolve_player
 from outread.core.errors import BadFile, IllegalMove, SpecError, quoted
@@ -13,7 +15,7 @@ from outread.core.seeds import resolve_seed
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.saves import Save, fill, read_save, write_save
-from outread.prediction.habits.finder import HabitFinder
+from outread.prediction.habits.finder import KEPT_ROUNDS, HabitFinder
 
 
 class Opponent:
@@ -40,6 +42,13 @@ class Opponent:
         self._move: int | None = None
         # `choose(allowed=...)` solves a smaller table, and a game should not stall to load that.
         import_module("scipy.optimize")
+
+    def __repr__(self) -> str:
+        player = self._player
+        return (
+            f"<Opponent {self._spec} in seat {player.seat} of {self._game.name}, "
+            f"at round {player.dice.turn + 1:,}>"
+        )
 
     def choose(self, allowed: Iterable[str] | None = None) -> str:
         """Its move: the same one until the next `observe`, so long as that is `allowed`."""
@@ -100,22 +109,33 @@ class Opponent:
         return opponent
 
     def _restore(self, save: Save) -> None:
-        player = self._player
-        in_range = save.latest < (len(player.rival_moves), len(player.moves))
+        player, latest = self._player, save.latest[-KEPT_ROUNDS:]
+        in_range = latest < (len(player.rival_moves), len(player.moves))
         if not in_range.all() or save.move not in (None, *range(len(player.moves))):
             raise ValueError("it holds a move that its table does not have")
         if save.revision != player.revision or not fill(player.memory(), save.memory):
             # Another release saved it, with other predictors.
-            for rival, own in save.latest.tolist():
+            for rival, own in latest.tolist():
                 player.step(own, rival)
         player.resume(save.rounds)
+        _check_odds(player)
         player.dice.draws, self._move = save.draws, save.move
-        self._habits.resume(save.latest, save.rounds)
+        self._habits.resume(latest, save.rounds)
         fill({"habits": self._habits.tally()}, {"habits": save.habits})
 
     def _numbers(self, allowed: Iterable[str]) -> list[int]:
-        if isinstance(allowed, str) or not isinstance(allowed, Iterable):
+        if isinstance(allowed, str | bytes | Mapping) or not isinstance(allowed, Iterable):
             raise IllegalMove(f"allowed must be a list of moves, not {quoted(allowed)}")
         if numbers := sorted({find_move(move, self._player.moves) for move in allowed}):
             return numbers
         raise IllegalMove("allowed is empty; expected at least one move")
+
+
+def _check_odds(player: MatrixPlayer) -> None:
+    """A file that would fail in the middle of a game fails now."""
+    try:
+        both = player.odds(), player.forecast()
+    except IndexError:
+        raise ValueError("its memory points outside itself") from None
+    if not all(odds.min() >= 0 and np.isclose(odds.sum(), 1) for odds in both):
+        raise ValueError("its memory gives odds that make no sense")

@@ -45,6 +45,15 @@ def test_the_command_learns_a_habit_that_everybody_shares(tmp_path):
     assert forecaster.odds[0] > 0.6
 
 
+def test_the_command_will_not_write_over_its_games(tmp_path):
+    from outread.cli.commands.train.prior import command
+
+    games = tmp_path / "games.csv"
+    games.write_text(HEADER + "1,1,a,rock,rock\n1,2,a,rock,rock\n")
+    with pytest.raises(OutreadError, match="already uses that file"):
+        command([games], out=games)
+
+
 def test_games_are_read_as_spreadsheets_save_them(tmp_path):
     text = "Study 1\r\nGame;Round;Player;Move;Opponent_Move\r\n1;3;a;Rock;paper\r\n;;;;\r\n"
     text += "1;2;a;;rock\r\n1;1;a; paper ;scissors\r\n"

@@ -46,6 +46,17 @@ def test_an_informed_rival_takes_the_stake_at_most_and_gifts_buy_little(scale):
     assert STAKE * scale < expected_loss(game, 300, 1000) <= (CEILING + STAKE / 3) * scale
 
 
+def test_a_ruinous_move_that_nobody_needs_neither_dulls_it_nor_raises_its_stake():
+    ruin = 1000
+    game = MatrixGame(
+        ["a", "b", "c", "surrender"],
+        [[0, -1, 1, ruin], [1, 0, -1, ruin], [-1, 1, 0, ruin], [-ruin, -ruin, -ruin, 0]],
+        rounds=200,
+    )
+    assert margin("reader", "biased:a=1", game) > 180
+    assert 0 < expected_loss(game, 0, 300) <= STAKE
+
+
 def test_difficulty_runs_from_letting_the_person_win_to_beating_them():
     levels = (-1, -0.5, 0, 0.5, 1)
     margins = [margin(f"reader:difficulty={level}", "biased:rock=1") for level in levels]

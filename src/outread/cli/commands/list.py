@@ -9,6 +9,8 @@ from outread.core.game import Json
 from outread.core.options import ANY_KEY, parameters_of
 from outread.core.specs import format_value
 
+TABLE = Entry("games.matrix.rules:MatrixGame", "A table of payoffs.")
+
 
 def command(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")] = None,
@@ -32,7 +34,7 @@ def command(
 
 def _game(spec: str) -> Json:
     game = make_game(spec)
-    entry = GAMES.get(game.name, Entry("games.matrix.rules:MatrixGame", "A table of payoffs."))
+    entry = GAMES[game.name] if isinstance(game.spec, str) else TABLE
     players = [_describe(name, player) for name, player in PLAYERS[game.family].items()]
     return _describe(game.name, entry) | {"players": players}
 

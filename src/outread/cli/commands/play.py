@@ -31,11 +31,8 @@ def command(
         with suppress(Quit):
             for match in count():
                 sitting.play(derive_seed(seed, match))
-                if (
-                    not ask("Play it again, with what it has learnt? [y/N] ")
-                    .lower()
-                    .startswith("y")
-                ):
+                again = ask("Play it again, with what it has learnt? [y/N] ")
+                if not again.lower().startswith("y"):
                     break
     if sitting.watcher:
         print(f"\n{sitting.watcher.explain()}")

@@ -27,7 +27,7 @@ class MatrixPlayer(ABC):
         """The odds of its own next move."""
 
     def odds_among(self, allowed: list[int]) -> Floats:
-        """The odds of each allowed move, when it may play no other."""
+        """The odds of each allowed move, when it may play no other this round."""
         odds = self.odds()[allowed]
         if odds.sum() < TOLERANCE:
             return best_reply(self.payoffs[allowed], self.forecast())

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from outread.core.arrays import Array, Floats
-from outread.core.equilibria import solve
+from outread.core.equilibria import TOLERANCE, solve
 from outread.core.game import Json, State
 from outread.core.kernels import leaf_kernel
 from outread.core.options import Option
@@ -19,7 +19,6 @@ DECISIVENESS = 16.0
 """Moves that expect nearly as much as the best get a share, so that no line of play is certain."""
 PATIENCE = 20.0
 """Decisiveness grows by as much again in this many rounds: only an opening can be memorised."""
-NO_MOVE = -1
 
 # The rows of a stance.
 ODDS, EQUILIBRIUM, REPLY = range(3)
@@ -40,8 +39,12 @@ class Reader(MatrixPlayer):
         self.difficulty = float(difficulty)
         self.forecaster = Forecaster(self.payoffs)
         self.bank = new_bank()
+        self.unit = _one_win(self.payoffs)
         self.gains, self.stance = self._prepare(self.payoffs)
-        self._respond(NO_MOVE)
+        self.wager = np.zeros(len(self.rival_moves))
+        """What the odds that it last took up would gain against each of the rival's moves."""
+        self._respond(self.stance, self.gains, self.wager)
+        settle(new_bank(), 0.0)  # Compiled now, so that the first round does not stall.
 
     def odds(self) -> Floats:
         odds: Floats = self.stance[ODDS]
@@ -49,7 +52,7 @@ class Reader(MatrixPlayer):
 
     def odds_among(self, allowed: list[int]) -> Floats:
         gains, stance = self._prepare(self.payoffs[allowed])
-        _respond(stance, gains, self.forecaster.odds, self.bank, self.difficulty, NO_MOVE)
+        self._respond(stance, gains, self.wager)
         odds: Floats = stance[ODDS]
         return odds
 
@@ -58,10 +61,12 @@ class Reader(MatrixPlayer):
 
     def learn(self, own: int, rival: int) -> None:
         self.forecaster.learn(own, rival)
-        self._respond(rival)
+        settle(self.bank, self.wager[rival])
+        self._respond(self.stance, self.gains, self.wager)
 
     def memory(self) -> dict[str, Array]:
-        return self.forecaster.memory() | {"bank": self.bank, "stance": self.stance}
+        own = {"bank": self.bank, "stance": self.stance, "wager": self.wager}
+        return self.forecaster.memory() | own
 
     def resume(self, rounds: int) -> None:
         super().resume(rounds)
@@ -69,9 +74,7 @@ class Reader(MatrixPlayer):
 
     def reasons(self, state: State) -> Json:
         sources = self.forecaster.sources()
-        bold = _respond(
-            self.stance.copy(), self.gains, self.forecast(), self.bank, self.difficulty, NO_MOVE
-        )
+        bold = self._respond(self.stance.copy(), self.gains, self.wager.copy())
         return {
             "kind": "mixture",
             "summary": self._summary(sources[0][0], bold),
@@ -93,20 +96,29 @@ class Reader(MatrixPlayer):
     def _prepare(self, payoffs: Floats) -> tuple[Floats, Floats]:
         """Payoffs as wins above the value of the game, and a stance with its equilibrium."""
         equilibrium = solve(payoffs)
-        gains = (payoffs - equilibrium.value) / unit_of(self.payoffs)
-        return gains, np.tile(equilibrium.rows, (3, 1))
+        return (payoffs - equilibrium.value) / self.unit, np.tile(equilibrium.rows, (3, 1))
 
-    def _respond(self, rival: int) -> None:
-        _respond(self.stance, self.gains, self.forecaster.odds, self.bank, self.difficulty, rival)
+    def _respond(self, stance: Floats, gains: Floats, wager: Floats) -> float:
+        return _respond(stance, gains, wager, self.forecaster.odds, self.bank, self.difficulty)
+
+
+def _one_win(payoffs: Floats) -> float:
+    """Half the range of the payoffs, leaving out moves that are always worse than another.
+
+    Otherwise one ruinous move, such as a surrender, would make every real win look like nothing.
+    """
+    rows, columns = (
+        ~(table[:, None] < table).all(axis=2).any(axis=1) for table in (payoffs, -payoffs.T)
+    )
+    sensible = payoffs[np.ix_(rows, columns)]
+    return unit_of(sensible if np.ptp(sensible) > TOLERANCE * np.ptp(payoffs) else payoffs)
 
 
 @leaf_kernel
 def _respond(
-    stance: Floats, gains: Floats, forecast: Floats, bank: Floats, difficulty: float, rival: int
+    stance: Floats, gains: Floats, wager: Floats, forecast: Floats, bank: Floats, difficulty: float
 ) -> float:
-    """Settle the round just played, if any. Set the next odds, and return how bold they are."""
-    if rival != NO_MOVE:
-        settle(bank, _expected(stance[ODDS], gains[:, rival]))
+    """Set the next odds and what they wager, and return how bold they are."""
     decisiveness = DECISIVENESS * (1 + bank[ROUNDS] / PATIENCE)
     _reply(stance[REPLY], gains, forecast, decisiveness if difficulty > 0 else -decisiveness)
     bold = abs(difficulty)
@@ -117,6 +129,8 @@ def _respond(
         bold = min(bold, boldness(bank, risk))
     for move in range(len(gains)):
         stance[ODDS, move] = bold * stance[REPLY, move] + (1 - bold) * stance[EQUILIBRIUM, move]
+    for move in range(len(wager)):
+        wager[move] = _expected(stance[ODDS], gains[:, move])
     return bold
 
 

@@ -7,6 +7,7 @@ import typer
 
 from outread.cli.arguments import AsJson, Seed
 from outread.cli.output import progress, show, show_json
+from outread.core.files import check_outputs
 
 
 def command(
@@ -22,6 +23,7 @@ def command(
     """Train `reader`'s prior of how people play rock-paper-scissors. Needs the extra `train`."""
     from outread.training.people import read_games
 
+    check_outputs([out], inputs=files)
     games = [game for path in files for game in read_games(path)]
 
     from outread.prediction.prior import FORMAT
