@@ -78,7 +78,7 @@ class TestMdp:
 
     @pytest.mark.parametrize("memory", ["own", "opponent", "both"])
     def test_it_learns_a_rival_that_its_states_can_see(self, memory):
-        assert share(f"mdp:memory={memory}", "win-stay, relative", range(100, 160)) > 0.9
+        assert share(f"mdp:memory={memory}", "win-stay, relative", range(500, 700)) > 0.95
 
 
 class TestReader:
