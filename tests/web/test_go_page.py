@@ -79,6 +79,14 @@ def test_the_lobby_sets_size_colour_and_handicap(server, browse):
     assert len({server.new_match(game="go", opponent=level)["opponent"] for level in levels}) == 5
 
 
+def test_the_lobby_offers_the_network_at_a_glance_unless_told_otherwise(server, browse):
+    page = browse(f"{server.url.rstrip('/')}/play/go")
+    with page.expect_response("**/api/matches") as created:
+        button(page, "Play").click()
+    match = server.new_match(**created.value.request.post_data_json)
+    assert re.fullmatch("net:.*playouts=8", match["opponent"])
+
+
 def test_the_keyboard_plays_and_an_illegal_move_is_explained(open_match):
     page = open_match("go")
     point(page, "E5").focus()

@@ -16,6 +16,8 @@ const LEVELS = [
   { value: "default:seconds=0.8", label: "Club", note: "Thinks for most of a second." },
   { value: "default:seconds=4,threads=2", label: "Full strength", note: "Thinks for up to four seconds." },
 ];
+// In a tenth of a second the network reads some thousand positions, which is no casual game.
+const ON_9X9 = { [LEVELS[2].value]: "default:playouts=8" };
 
 const ART = [".......", "..XO...", ".XXO.O.", ".XOXO..", "..OX...", ".O.X.X.", "......."];
 
@@ -34,7 +36,7 @@ export function lobby({ name, view }) {
     ],
     request: ({ size, level, seat, handicap }) => ({
       game: `${name}:size=${size},handicap=${handicap},komi=${Number(handicap) ? HANDICAP_KOMI : view.komi}`,
-      opponent: level,
+      opponent: (Number(size) === 9 && ON_9X9[level]) || level,
       seat: Number(seat),
     }),
   };
