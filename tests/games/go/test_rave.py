@@ -101,11 +101,12 @@ def test_a_clock_replaces_its_own_time():
     assert time.monotonic() - start < 60
 
 
-def test_nothing_is_compiled_on_a_moves_time():
+@pytest.mark.parametrize("name", ["rave", "net"])
+def test_nothing_is_compiled_on_a_moves_time(name):
     script = """
-import gc, numba, outread
+import gc, sys, numba, outread
 from outread.games.go.dead_stones import find_seki
-players = [outread.make_player("rave:playouts=100", "go", seat, seat) for seat in (0, 1)]
+players = [outread.make_player(sys.argv[1], "go", seat, seat) for seat in (0, 1)]
 kernels = [each for each in gc.get_objects() if isinstance(each, numba.core.dispatcher.Dispatcher)]
 before = [len(kernel.signatures) for kernel in kernels]
 for dead in "capture", "remove":
@@ -113,7 +114,7 @@ for dead in "capture", "remove":
     find_seki(match.turns[-1].after.board)
 assert not [kernel for kernel, count in zip(kernels, before) if len(kernel.signatures) > count]
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script, f"{name}:playouts=100"], check=True)
 
 
 def test_it_captures_dead_stones_where_they_would_count():
