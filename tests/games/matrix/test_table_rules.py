@@ -67,6 +67,7 @@ def test_numpy_tables_are_taken():
         ({"moves": ["heads", ""]}, "not a name"),
         ({"moves": ["heads", "\x1b[2J"]}, "printable"),
         ({"rounds": 0}, "rounds cannot be 0"),
+        ({"rounds": "15"}, "without quotes"),
         ({"first_to": True}, "first_to cannot be True"),
         ({"payofs": []}, 'did you mean "payoffs"'),
     ],

@@ -57,6 +57,7 @@ def length(key: str, value: object) -> int | None:
     ):
         raise SpecError(
             f"{key} cannot be {quoted(value)}; expected a whole number from 1 to {LONGEST_MATCH:,}"
+            + _about_quotes(value)
         )
     return int(value)
 
@@ -72,10 +73,14 @@ def _payoff(where: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not _in_range(value):
         raise SpecError(
             f"{where}: {quoted(value)} is not a payoff; expected a finite number of size at most "
-            f"{LARGEST_PAYOFF:g}"
+            f"{LARGEST_PAYOFF:g}{_about_quotes(value)}"
         )
     number = float(value)
     return int(number) if number.is_integer() else number
+
+
+def _about_quotes(value: object) -> str:
+    return ", without quotes" if isinstance(value, str) else ""
 
 
 def _in_range(payoff: Real) -> bool:

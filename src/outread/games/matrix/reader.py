@@ -89,8 +89,12 @@ class Reader(MatrixPlayer):
         move = self.rival_moves[forecast.argmax()]
         if self.difficulty < 0:
             action = "and leaned towards letting you win"
+        elif bold > 0.5:
+            # Its move is drawn from these odds, so it may not be the one that it favoured.
+            odds = self.odds()
+            action = f"so it gave {self.moves[odds.argmax()]} a chance of {odds.max():.0%}"
         else:
-            action = "and played to beat that" if bold > 0.5 else "but mostly played safe"
+            action = "but mostly played safe"
         return f"It expected {move} ({forecast.max():.0%}), going mainly by {source}, {action}."
 
     def _prepare(self, payoffs: Floats) -> tuple[Floats, Floats]:
