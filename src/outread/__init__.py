@@ -9,10 +9,9 @@ from outread.core.errors import IllegalMove, OutreadError
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.match import play_match
 from outread.core.player import Player
+from outread.core.release import __version__ as __version__
 from outread.games.matrix.rules import MatrixGame
 from outread.opponent import Opponent
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Game",

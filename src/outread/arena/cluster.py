@@ -13,10 +13,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import distributed
 
-import outread
 from outread.arena.bot_files import Parcel
 from outread.arena.worker import HOSTS, LOCAL_SPECS
 from outread.core.errors import OutreadError, quoted
+from outread.core.release import __version__
 
 CONNECT_SECONDS = 10
 RECOUNT_SECONDS = 5
@@ -34,7 +34,7 @@ class Delivery(distributed.WorkerPlugin):
     def __init__(self, parcel: Parcel) -> None:
         self.name = f"outread-{secrets.token_hex(8)}"
         self.parcel = parcel
-        self.release = outread.__version__
+        self.release = __version__
 
     def setup(self, worker: Any) -> None:
         self.folder = Path(worker.local_directory) / self.name
@@ -97,9 +97,9 @@ class _Job:
         plugins = _dask.get_worker().plugins
         if (delivery := plugins.get(self.delivery)) is None:
             return None  # The run has ended.
-        if delivery.release != outread.__version__:
+        if delivery.release != __version__:
             raise OutreadError(
-                f"a worker has Outread {outread.__version__}, and this is {delivery.release}; "
+                f"a worker has Outread {__version__}, and this is {delivery.release}; "
                 "install the same release on every machine"
             )
         LOCAL_SPECS.set(delivery.specs)

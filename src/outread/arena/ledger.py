@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from outread import __version__
 from outread.arena.bot_files import fingerprint
 from outread.arena.plan import Plan, Slot
 from outread.arena.series import GameResult
@@ -20,6 +19,7 @@ from outread.catalog import make_game
 from outread.core.errors import BadFile, quoted
 from outread.core.files import MEGABYTE, file_errors, read_text, write_text
 from outread.core.game import Json
+from outread.core.release import __version__
 
 FORMAT = "outread-run"
 VERSION = 1

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from outread import __version__
+from outread.core.release import __version__
 
 _TEMPLATES = Environment(
     loader=PackageLoader("outread.reports"),
