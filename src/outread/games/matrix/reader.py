@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from outread.core.arrays import Array, Floats
+from outread.core.arrays import Array, Bools, Floats
 from outread.core.equilibria import TOLERANCE, solve
 from outread.core.game import Json, State
 from outread.core.kernels import leaf_kernel
@@ -111,11 +111,15 @@ def _one_win(payoffs: Floats) -> float:
 
     Otherwise one ruinous move, such as a surrender, would make every real win look like nothing.
     """
-    rows, columns = (
-        ~(table[:, None] < table).all(axis=2).any(axis=1) for table in (payoffs, -payoffs.T)
-    )
-    sensible = payoffs[np.ix_(rows, columns)]
+    sensible = payoffs[np.ix_(_undominated(payoffs), _undominated(-payoffs.T))]
     return unit_of(sensible if np.ptp(sensible) > TOLERANCE * np.ptp(payoffs) else payoffs)
+
+
+def _undominated(payoffs: Floats) -> Bools:
+    """Which rows have no other row that is better in every column."""
+    shortfalls = (payoffs[:, None] - payoffs).max(axis=2)
+    kept: Bools = shortfalls.min(axis=1) >= 0
+    return kept
 
 
 @leaf_kernel
