@@ -162,7 +162,7 @@ def test_every_player_moves_and_analyses(player):
 
 
 @pytest.mark.parametrize("player", [None, "default:playouts=5"])
-def test_the_default_follows_the_board_and_is_loaded_before_the_first_command(player):
+def test_the_default_follows_the_board_and_is_loaded_before_it_must_move(player):
     events = []
 
     def spy(spec, *arguments, **options):
@@ -177,7 +177,7 @@ def test_the_default_follows_the_board_and_is_loaded_before_the_first_command(pl
         make=spy,
         default=default_player,
     )
-    assert events == ["made", "made", "rave", "net", "rave", "net"]
+    assert events == ["made", "net", "net", "made", "rave", "net"]
 
 
 def test_a_clock_shortens_a_move_but_never_lengthens_a_given_time():

@@ -27,6 +27,7 @@ VISITS_PER_ROW = 16
 """A young tree gets small batches, because its first leaves decide where the rest should go."""
 MOST_AT_ONCE = 256
 LONGEST_LINE = 12
+SMALLEST_SUITED = 7
 
 
 class Net(Engine):
@@ -53,7 +54,7 @@ class Net(Engine):
     @staticmethod
     def suits(game: Go) -> bool:
         """Whether the shipped network measured stronger than `rave` in games like this one."""
-        return game.size == 9 and abs(game.komi) <= features.LARGEST_KOMI
+        return game.size >= SMALLEST_SUITED and abs(game.komi) <= features.LARGEST_KOMI
 
     def search(self, state: GoState, budget: Budget) -> Analysis:
         if state is not self._state:

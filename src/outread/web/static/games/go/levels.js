@@ -12,12 +12,10 @@ const HANDICAP_KOMI = 0.5;
 const LEVELS = [
   { value: "rave:playouts=20", label: "Beginner", note: "Knows the rules and little else." },
   { value: "rave:playouts=300", label: "Novice", note: "Sees captures, but misses the big picture." },
-  { value: "default:seconds=0.1", label: "Casual", note: "The best engine, playing at a glance." },
+  { value: "default:playouts=8", label: "Casual", note: "The best engine, playing at a glance." },
   { value: "default:seconds=0.8", label: "Club", note: "Thinks for most of a second." },
   { value: "default:seconds=4,threads=2", label: "Full strength", note: "Thinks for up to four seconds." },
 ];
-// In a tenth of a second the network reads some thousand positions, which is no casual game.
-const ON_9X9 = { [LEVELS[2].value]: "default:playouts=8" };
 
 const ART = [".......", "..XO...", ".XXO.O.", ".XOXO..", "..OX...", ".O.X.X.", "......."];
 
@@ -36,7 +34,7 @@ export function lobby({ name, view }) {
     ],
     request: ({ size, level, seat, handicap }) => ({
       game: `${name}:size=${size},handicap=${handicap},komi=${Number(handicap) ? HANDICAP_KOMI : view.komi}`,
-      opponent: (Number(size) === 9 && ON_9X9[level]) || level,
+      opponent: level,
       seat: Number(seat),
     }),
   };
