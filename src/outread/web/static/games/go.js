@@ -1,6 +1,7 @@
 // Go: the board, and the controls beside it.
 
 import { fill, h, points } from "../dom.js";
+import { rivalOr } from "../table.js";
 import { board } from "./go/board.js";
 import { COLOURS, afterMove, pointOf } from "./go/position.js";
 import { count, estimate, sides } from "./go/sides.js";
@@ -8,7 +9,7 @@ import { count, estimate, sides } from "./go/sides.js";
 export { lobby } from "./go/levels.js";
 
 const OWNERS = { X: 1, O: -1, ".": 0 };
-const THINKING = "The machine is thinking…";
+const THINKING = `${rivalOr("The machine")} is thinking…`;
 
 export function mount(root, { game, match, ending, play, hint, announce, recordUrl }) {
   const { seat } = match;
@@ -21,7 +22,7 @@ export function mount(root, { game, match, ending, play, hint, announce, recordU
   const mind = estimate(seat, paint);
   const status = h("p", { class: "go-status" });
   const passButton = h("button", { onclick: () => move("pass") }, "Pass");
-  const hintButton = h("button", { onclick: askForHint }, "Hint");
+  const hintButton = h("button", { class: "hinting", onclick: askForHint }, "Hint");
   const resignButton = h("button", { onclick: resign, onblur: () => askToResign(false) }, "Resign");
   const buttons = [passButton, hintButton, resignButton];
   const controls = h("section", { class: "panel" }, status, h("div", { class: "actions" }, buttons));

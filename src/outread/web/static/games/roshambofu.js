@@ -7,6 +7,7 @@ import { hand, handButtons } from "../parts/hands.js";
 import { bars, mind } from "../parts/mind.js";
 import { seal } from "../parts/seal.js";
 import { stage } from "../parts/stage.js";
+import { rivalOr } from "../table.js";
 
 const HANDS = ["rock", "paper", "scissors"];
 
@@ -73,7 +74,7 @@ function verdict({ view, seat }) {
   return [
     { kind: "tie", text: view.bad_hand ? "A tie: the pot grows" : "A tie: the pot is lost" },
     { kind: "won", text: `You take the pot of ${pot}` },
-    { kind: "lost", text: `It takes the pot of ${pot}` },
+    { kind: "lost", text: `${rivalOr("It")} takes the pot of ${pot}` },
   ][ahead];
 }
 
@@ -129,7 +130,7 @@ function scoreCard() {
         {},
         row("bad", "The bad hand", rounds.map((round) => cell("bad", round.bad_hand))),
         row("you", "You", throws("you", seat)),
-        row("it", "The machine", throws("it", 1 - seat)),
+        row("it", rivalOr("The machine"), throws("it", 1 - seat)),
       ),
     );
   }

@@ -1,6 +1,7 @@
 // Tic-tac-toe on any board, beside the neurons that chose the machine's move.
 
 import { capitalised, fill, h } from "../dom.js";
+import { rivalOr } from "../table.js";
 import { board, MARKS } from "./tictactoe/board.js";
 import { classicNeurons, neurons } from "./tictactoe/neurons.js";
 
@@ -58,8 +59,8 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
   const grid = board(view, seat, move);
   const mind = neurons(view, opponent, grid.trace);
   const status = h("p", { class: "turn" });
-  const hintButton = h("button", { onclick: showHint }, "Hint");
-  const thinking = () => fill(status, h("b", { class: "it" }, "The machine"), " is thinking…");
+  const hintButton = h("button", { class: "hinting", onclick: showHint }, "Hint");
+  const thinking = () => fill(status, h("b", { class: "it" }, rivalOr("The machine")), " is thinking…");
   let latest = match;
   let isBusy = false;
 
@@ -88,7 +89,7 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
     else if (now.waiting) thinking();
     else fill(status, h("b", { class: "you" }, "Your move"), `, as ${MARKS[seat]}. Get ${view.line} in a row.`);
     const reply = now.rounds.at(-1)?.opponent_move;
-    if (now.fresh) announce(reply ? `The machine takes ${reply}. ${reasons?.summary ?? ""}` : "");
+    if (now.fresh) announce(reply ? `${rivalOr("The machine")} takes ${reply}. ${reasons?.summary ?? ""}` : "");
   }
 
   function summary({ outcome }) {
@@ -103,7 +104,7 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
       "div",
       { class: "columns" },
       h("div", {}, h("section", { class: "panel" }, h("div", { class: "turn-bar" }, status, hintButton), grid.element), ending),
-      h("div", {}, mind.element, isChallenge && challenge(seat)),
+      h("div", { class: "forecast" }, mind.element, isChallenge && challenge(seat)),
     ),
   );
   return { draw, summary, busy: (now) => (isBusy = now) };

@@ -1,6 +1,7 @@
 // What stands beside the board: the two sides, the machine's own estimate, and the count.
 
 import { counted, fill, h, percent, points } from "../../dom.js";
+import { rivalOr } from "../../table.js";
 import { COLOURS, MARKS } from "./position.js";
 
 export function sides(seat) {
@@ -10,7 +11,7 @@ export function sides(seat) {
       "div",
       { class: `${each === seat ? "you" : "it"} ${each === toMove ? "to-move" : ""}` },
       h("i", { class: `chip seat-${each}` }),
-      h("b", {}, each === seat ? "You" : "Machine", h("span", { class: "unseen" }, `, ${COLOURS[each]}`)),
+      h("b", {}, each === seat ? "You" : rivalOr("Machine"), h("span", { class: "unseen" }, `, ${COLOURS[each]}`)),
       h("small", {}, `${view.captures[each]} captured`),
     );
   return { element, draw: (view, toMove) => fill(element, side(view, toMove, 0), side(view, toMove, 1)) };
@@ -34,7 +35,7 @@ export function estimate(seat, onToggle) {
     );
   }
 
-  const element = h("section", { class: "panel" }, h("label", { class: "go-toggle" }, toggle, "Show what the machine thinks"), body);
+  const element = h("section", { class: "panel forecast" }, h("label", { class: "go-toggle" }, toggle, "Show what the machine thinks"), body);
   return { element, draw, shown: () => toggle.checked };
 }
 
