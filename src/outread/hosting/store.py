@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, func, select
 from sqlalchemy.exc import IntegrityError
 
-from outread import __version__
+from outread.core.release import __version__
 from outread.hosting import people, reading
 from outread.hosting.database import Database
 from outread.hosting.match import HostedMatch, Move

@@ -9,7 +9,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from outread import __version__
+from outread.core.release import __version__
 from outread.hosting.database import CONNECTIONS, Database
 from outread.hosting.host import Host
 from outread.hosting.limits import Throttle

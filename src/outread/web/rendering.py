@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from outread import __version__
+from outread.core.release import __version__
 from outread.hosting.menu import Listing, Menu
 from outread.web.context import settings_of
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, select, true
 
-from outread import __version__
 from outread.core.errors import not_one_of
 from outread.core.files import write_text
 from outread.core.game import Json
+from outread.core.release import __version__
 from outread.hosting import classes, reading
 from outread.hosting.database import Database
 from outread.hosting.errors import NotFound
