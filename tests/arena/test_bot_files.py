@@ -61,3 +61,14 @@ def test_a_parcel_plays_where_the_originals_are_not(bot, tmp_path):
     bot.rename(tmp_path / "gone")
     (result,) = play("rps:rounds=2", *parcel.unpack(tmp_path / "far away").values(), games=1)
     assert result.transcript["moves"] == [("paper", "rock")] * 2
+
+
+@pytest.mark.parametrize(
+    ("spec", "name", "counts"),
+    [("mdp:experience={}", "life.jsonl", False), ("rpscontest:{}", "script.txt", True)],
+)
+def test_an_experience_file_may_grow_but_a_script_may_not(tmp_path, spec, name, counts):
+    spec = spec.format(write(tmp_path, "1", name))
+    before = fingerprint(spec)
+    write(tmp_path, "2", name)
+    assert (fingerprint(spec) != before) == counts

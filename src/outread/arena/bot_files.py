@@ -56,10 +56,11 @@ def files_of(spec: str) -> list[Path]:
 def fingerprint(spec: str) -> list[list[str]]:
     """The name and the SHA-256 of each file that decides how the player plays."""
     files = files_of(spec)
+    program = files[:1] if bridge_of(spec) else []
     return [
         [path.name, _digest(path)]
         for path in files
-        if path == files[0] or path.suffix.lower() not in NOTES
+        if path in program or path.suffix.lower() not in NOTES
     ]
 
 

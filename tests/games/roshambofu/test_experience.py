@@ -1,4 +1,6 @@
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -61,6 +63,12 @@ def test_a_file_saved_by_an_editor_is_read_and_can_grow(path, encoding):
     assert Experience(path).rounds[:-6] == before
 
 
+def test_whole_numbers_may_have_a_point(path):
+    before = Experience(path).results
+    path.write_text(re.sub(r"(:\d+)", r"\1.0", path.read_text()))
+    assert Experience(path).results == before
+
+
 def test_two_players_can_share_a_file(tmp_path):
     play_match(GAME, [agent(tmp_path / "life", seat) for seat in (0, 1)], 0)
     shared = Experience(tmp_path / "life")
@@ -89,3 +97,19 @@ def test_any_other_file_is_refused_and_left_alone(path, damage, cause):
 def test_a_folder_is_refused(tmp_path):
     with pytest.raises(OutreadError, match="is a directory"):
         agent(tmp_path)
+
+
+def test_mending_a_torn_line_keeps_what_another_player_has_added_since_it_was_read(path):
+    path.write_bytes(path.read_bytes() + b'{"format":1,"eve')
+    slower = Experience(path)
+    play(agent(path), [2])
+    slower.prepare()
+    assert len(Experience(path).results) == 3
+
+
+def test_players_that_start_together_on_a_torn_file_lose_nothing(path):
+    path.write_bytes(path.read_bytes() + b'{"format":1,"eve')
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda seed: play(agent(path), [seed]), range(12)))
+    kept = Experience(path)
+    assert (len(kept.rounds), len(kept.results)) == (6 * 14, 14)

@@ -74,3 +74,8 @@ def test_a_terminal_is_told_the_pot_and_the_bad_hand():
 def test_a_round_cannot_be_played_before_it_is_dealt():
     with pytest.raises(IllegalMove, match="not dealt"):
         RoShamBoFuState().play("rock", "rock")
+
+
+def test_states_that_differ_in_their_bad_hand_are_different_keys():
+    starts = set(map(make_game("roshambofu").start, range(40)))
+    assert sorted(state.bad_hand for state in starts) == ["paper", "rock", "scissors"]

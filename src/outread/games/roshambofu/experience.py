@@ -5,8 +5,11 @@ so it stands alone: several players can share a file, and a torn last line loses
 """
 
 import json
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias, cast
@@ -49,12 +52,7 @@ class Experience:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.rounds: list[Throws] = []
-        self.results: list[Result] = []
-        with file_errors(path):
-            data = read_bytes(path, limit=LARGEST_FILE) if path.exists() else b""
-        whole = "".join(f"{line}\n" for line in self._take_in(data))
-        self._mended = None if whole.encode() == data else whole
+        self._read()
 
     def replay(self, player: Player, seat: int) -> None:
         """Let a player live through the stored rounds again."""
@@ -63,10 +61,12 @@ class Experience:
 
     def prepare(self) -> None:
         """Make the file ready to grow: in UTF-8, with no torn line for a new one to run on from."""
-        if self._mended is not None:
-            write_text(self.path, self._mended)
-            self._mended = None
-        self._write("")
+        with _alone_with(self.path):
+            if self._mended is not None:
+                self._read()  # Another player may have mended it since, and added to it.
+            if self._mended is not None:
+                write_text(self.path, self._mended)
+                self._mended = None
 
     def append(self, turn: Turn, seat: int) -> None:
         """Store a round, and the result if it was the last."""
@@ -79,13 +79,16 @@ class Experience:
         if outcome := turn.after.outcome:
             result = result_of(outcome, seat)
             lines += _line("result", result=result.name, **result._asdict())
-        self._write(lines)
+        with _alone_with(self.path), self.path.open("ab") as file:
+            file.write(lines.encode())
 
-    def _write(self, text: str) -> None:
+    def _read(self) -> None:
+        self.rounds: list[Throws] = []
+        self.results: list[Result] = []
         with file_errors(self.path):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab") as file:
-                file.write(text.encode())
+            data = read_bytes(self.path, limit=LARGEST_FILE) if self.path.exists() else b""
+        whole = "".join(f"{line}\n" for line in self._take_in(data))
+        self._mended = None if whole.encode() == data else whole
 
     def _take_in(self, data: bytes) -> Iterator[str]:
         """Read the events, and yield the lines that held them."""
@@ -160,6 +163,26 @@ def state_after(throws: Throws, seat: int) -> RoShamBoFuState:
     return cast("RoShamBoFuState", turn_of(throws, seat).after) if throws else RoShamBoFuState()
 
 
+@contextmanager
+def _alone_with(path: Path) -> Iterator[None]:
+    """Make the file if need be, and keep other players from changing it meanwhile."""
+    with file_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if sys.platform == "win32":  # It cannot replace a file that is held open.
+            path.touch()
+            yield
+            return
+        import fcntl
+
+        while True:
+            with path.open("ab") as file:
+                fcntl.flock(file, fcntl.LOCK_EX)
+                # Whoever had the lock before may have put a mended file in this one's place.
+                if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+                    yield
+                    return
+
+
 def _line(event: str, **values: object) -> str:
     return json.dumps({"format": FORMAT, "event": event, **values}, separators=(",", ":")) + "\n"
 
@@ -179,6 +202,6 @@ def _throw(*hands: str) -> Throw:
 
 
 def _score(value: object) -> int:
-    if not isinstance(value, int):
+    if not isinstance(value, int | float) or value % 1:
         raise TypeError
-    return value
+    return int(value)

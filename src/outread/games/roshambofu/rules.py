@@ -71,7 +71,8 @@ class RoShamBoFu(Game):
 
     def start(self, seed: int = 0) -> "RoShamBoFuState":
         draws = (derive_seed(seed, "bad hand", number) for number in range(ROUNDS))
-        return RoShamBoFuState(_bad_hands=tuple(HANDS[draw % len(HANDS)] for draw in draws))
+        first, *later = (HANDS[draw % len(HANDS)] for draw in draws)
+        return RoShamBoFuState(bad_hand=first, _later_bad_hands=tuple(later))
 
     def watch(self, seat: int) -> Watcher:
         from outread.games.roshambofu.watcher import HandWatcher  # It imports these rules.
@@ -86,19 +87,13 @@ class RoShamBoFuState(State):
     played: tuple[Round, ...] = ()
     pot: int = STAKE
     _scores: tuple[int, int] = (0, 0)
-    _bad_hands: tuple[str, ...] = field(default=(), repr=False, compare=False)
-    """This round's, and then those that no player may see yet."""
-
-    @property
-    def bad_hand(self) -> str | None:
-        """The hand that earns no bonus in this round; None when the match is over."""
-        return self._bad_hands[0] if self._bad_hands else None
+    bad_hand: str | None = None
+    """The hand that earns no bonus in this round; None when the match is over."""
+    _later_bad_hands: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def with_bad_hand(self, hand: str) -> "RoShamBoFuState":
         """This round with a bad hand that was read from a screen or a file."""
-        return RoShamBoFuState(
-            self.played, self.pot, self._scores, (HANDS[find_move(hand, HANDS)],)
-        )
+        return RoShamBoFuState(self.played, self.pot, self._scores, HANDS[find_move(hand, HANDS)])
 
     def by_hand(self, role_odds: Floats) -> dict[str, float]:
         """Odds over the roles, as odds over the hands that have those roles in this round."""
@@ -156,7 +151,8 @@ class RoShamBoFuState(State):
             played,
             carried + STAKE if len(played) < ROUNDS else 0,
             (self._scores[0] + points[0], self._scores[1] + points[1]),
-            self._bad_hands[1:],
+            next(iter(self._later_bad_hands), None),
+            self._later_bad_hands[1:],
         )
 
     def _dealt(self) -> str:
