@@ -67,3 +67,10 @@ def test_a_program_that_misbehaves_forfeits_each_game(tmp_path, monkeypatch, scr
 def test_a_missing_program_is_refused():
     with pytest.raises(OutreadError, match='there is no program "no-such-bot"'):
         make_player("cmd:no-such-bot --fast", "rps")
+
+
+def test_a_script_with_windows_line_endings_is_not_called_missing(tmp_path):
+    script = write(tmp_path, "#!/bin/sh\r\necho move rock\r\n", "bot.sh")
+    script.chmod(0o755)
+    with pytest.raises(OutreadError, match="without Windows line endings"):
+        make_player(f"cmd:{shlex.quote(str(script))}", "rps")

@@ -250,3 +250,15 @@ def test_what_is_no_bot_is_refused(tmp_path, spec, game, source, cause):
     with pytest.raises(OutreadError, match=cause):
         make_player(spec.format(write(tmp_path, source)), game)
     assert not processes_naming(tmp_path)
+
+
+def test_a_class_may_be_built_on_dict_and_saved_as_windows_does(tmp_path):
+    source = """
+class Bot(dict):  # Naïve.
+    def choose(self, state): return "paper"
+    def observe(self, turn): pass
+"""
+    bot = tmp_path / "my bot.py"
+    bot.write_text(source, encoding="utf-8-sig", newline="\r\n")
+    (result,) = play("rps:rounds=2", f"py:{bot}:Bot", ROCK, games=1)
+    assert own_moves(result) == ["paper", "paper"]

@@ -7,6 +7,7 @@ sandbox: a process that deliberately leaves the group is not followed.
 import os
 import select
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -204,6 +205,11 @@ def _start(words: Sequence[str], environment: Mapping[str, str] | None) -> subpr
             words, 0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment, start_new_session=True
         )
     except FileNotFoundError:
+        if shutil.which(words[0]):
+            raise SpecError(
+                f"cannot run {quoted(words[0])}: the interpreter that it names is not there; "
+                "check its #! line, and save it without Windows line endings"
+            ) from None
         raise NotInstalled(
             f"there is no program {quoted(words[0])}; install it, or give its full path"
         ) from None

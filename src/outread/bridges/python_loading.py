@@ -103,7 +103,10 @@ def class_player(file: BotFile, name: str, game: Game, seat: int, seed: int) -> 
         classes = [key for key, value in names.items() if isinstance(value, type)]
         raise NotABot(f"{file.path}: {not_one_of(name, 'a class in it', classes)}")
     offered = dict(zip(ARGUMENTS, (game, seat, seed), strict=True))
-    signature = inspect.signature(constructor)
+    try:
+        signature = inspect.signature(constructor)
+    except ValueError:  # It has the constructor of a built-in class, such as `dict`.
+        signature = inspect.Signature()
     arguments = {key: offered[key] for key in signature.parameters if key in offered}
     try:
         signature.bind(**arguments)
