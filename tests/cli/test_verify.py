@@ -41,6 +41,26 @@ def test_taking_a_seal_or_a_round_out_hides_nothing(match):
     assert audit(match).broken == [1, 2]
 
 
+def test_taking_every_seal_out_hides_nothing(match):
+    bare = [played | {"salt": None, "commitment": None} for played in match["rounds"]]
+    assert audit(match | {"sealed": True, "rounds": bare}).broken == [1, 2, 3]
+
+
+def test_a_round_whose_answer_is_still_to_come_is_not_broken(match):
+    match["rounds"][2] |= dict.fromkeys(["opponent_move", "salt", "commitment"])
+    assert audit(match | {"waiting": True}) == (2, [])
+    assert audit(match | {"waiting": False}) == (3, [3])
+
+
+def test_a_seal_opens_as_one_move_only(match):
+    played = match["rounds"][0]
+    played["commitment"] = sha256(b"outread-v1|abc|1|high|low|1f").hexdigest()
+    played |= {"opponent_move": "high|low", "salt": "1f"}
+    assert audit(match).broken == []
+    played |= {"opponent_move": "high", "salt": "low|1f"}
+    assert audit(match).broken == [1]
+
+
 @pytest.mark.parametrize(("text", "cause"), [("{", "not valid JSON"), ('{"id": 1}', "not a match")])
 def test_another_kind_of_file_is_refused(tmp_path, text, cause):
     (tmp_path / "match.json").write_text(text)

@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import pytest
 
+from outread.hosting.seals import audit
 from tests.web.serving import Server
 
 PENNIES = {"name": "pennies", "moves": ["heads", "tails"], "payoffs": [[1, -1], [-1, 1]]}
@@ -30,6 +31,20 @@ def test_a_whole_match_with_every_seal_shown_before_its_move(server):
     assert (match["commitment"], match["legal_moves"]) == (None, [])
     assert server.read(match)["rounds"] == seen
     assert server.send(match, "rock").status_code == 409
+
+
+def test_only_a_match_against_a_machine_has_seals_to_verify(server):
+    sealed = server.read(server.play(server.new_match(opponent="random"), "rock"))
+    assert (sealed["sealed"], audit(sealed)) == (True, (1, []))
+    host = server.new_match(opponent="person")
+    guest = server.http.post(f"/api/invitations/{host['invitation']}").json()
+    server.play(host, "rock")
+    assert audit(server.read(server.play(guest, "paper"))) == (0, [])
+
+
+def test_a_scoreboard_refuses_a_host_that_no_qr_code_could_hold(server):
+    path = server.http.post("/api/classes", json={"opponent": "random"}).json()["scoreboard"]
+    assert server.http.get(path, headers={"Host": "a" * 5_000}).status_code == 400
 
 
 def test_the_default_opponent_reports_the_persons_habits(server):

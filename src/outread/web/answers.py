@@ -30,6 +30,7 @@ def summary(host: Host, match: HostedMatch) -> shapes.Match:
         "game": setup.game.spec,
         "opponent": opponent(setup),
         "simultaneous": setup.game.simultaneous,
+        "sealed": setup.game.simultaneous and bool(setup.rival) and setup.shows("seals"),
         "earlier_matches": setup.place,
         "invitation": setup.other.invitation,
         "advice": match.advice.get(match.round) if may_move else None,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from typing import Annotated, NamedTuple, TypeVar
 
-from fastapi import Form, Request, Response
+from fastapi import Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from outread.hosting.host import Host
@@ -16,6 +16,7 @@ from outread.hosting.studies.design import Design
 SEE_OTHER = 303
 COOKIE = "outread"
 COOKIE_SECONDS = 90 * 24 * 3600
+LONGEST_HOST = 260
 
 Result = TypeVar("Result")
 Field = Annotated[str, Form()]
@@ -66,6 +67,8 @@ def see_other(path: str) -> Response:
 
 def site_of(request: Request) -> str:
     """This server's address, for a link that somebody else will open."""
+    if len(request.url.netloc) > LONGEST_HOST:
+        raise HTTPException(400, f"a host's name may have at most {LONGEST_HOST} characters")
     settings = settings_of(request)
     guess = settings.network_url if is_local(request.url.hostname) else None
     return settings.public_url or guess or str(request.base_url).rstrip("/")

@@ -115,6 +115,7 @@ class Match(TypedDict):
     game: str | dict[str, Any]
     opponent: str
     simultaneous: bool
+    sealed: bool
     earlier_matches: int
     invitation: str | None
     advice: str | None
