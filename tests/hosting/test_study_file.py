@@ -42,6 +42,9 @@ def read(tmp_path, text):
         (CONDITION + QUESTION * 2, 'questions[2].name: "q" is used twice'),
         (CONDITION + QUESTION + "options = [1.5, 2]", "questions[1].options[1]: expected text"),
         (CONDITION + '[completion]\nredirect = "javascript:x"', "completion.redirect: expected"),
+        (CONDITION + '[completion]\nredirect = "https://a.test/{cod}"', 'did you mean "code"'),
+        (CONDITION + QUESTION + 'options = [1, 2, "1"]', 'questions[1].options: "1" is there'),
+        (CONDITION + "seat = true", "conditions.a.seat: expected a whole number"),
         (CONDITION + "[bonus]\nper_piont = 1", 'did you mean "per_point"'),
     ],
 )

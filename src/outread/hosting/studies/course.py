@@ -47,8 +47,7 @@ class Study:
 
     def identifiers(self, given: Mapping[str, str]) -> dict[str, str]:
         """The recruiter's values in an address. A placeholder that was never filled in is none."""
-        recruiter = self.design.recruiter
-        values = {key: typed(given.get(key, "")) for key in (recruiter.id, *recruiter.also)}
+        values = {key: typed(given.get(key, "")) for key in self.design.recruiter.names}
         found = {key: value for key, value in values.items() if value and "{{" not in value}
         for key, value in found.items():
             if len(value) > LONGEST_IDENTIFIER:
@@ -115,7 +114,7 @@ class Study:
         """Where a person who has finished goes, with `{code}` and their identifiers filled in."""
         completion, recruiter = self.design.completion, self.design.recruiter
         link = completion.redirect
-        values = dict.fromkeys([recruiter.id, *recruiter.also], "") | person.identifiers
+        values = dict.fromkeys(recruiter.names, "") | person.identifiers
         for key, value in (values | {"code": completion.code or ""}).items():
             link = link and link.replace(f"{{{key}}}", quote(value, safe=""))
         return link

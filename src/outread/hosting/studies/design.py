@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
@@ -47,7 +47,7 @@ class Condition(Section):
     game: Any = DEFAULT_GAME
     opponent: str = "default"
     matches: Annotated[int, Field(ge=1, le=100)] = 1
-    seat: Literal[0, 1] | None = None
+    seat: Annotated[int, Field(ge=0, le=1)] | None = None
     adviser: str | None = None
     partner: str | None = None
     told: Annotated[Line, Field(max_length=40)] = "Opponent"
@@ -133,6 +133,10 @@ class Recruiter(Section):
     id: Name = "PROLIFIC_PID"
     also: Annotated[list[Name], Field(max_length=10)] = ["STUDY_ID", "SESSION_ID"]
     required: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return [self.id, *self.also]
 
 
 class Protocol(Section):

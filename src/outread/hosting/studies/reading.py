@@ -1,5 +1,6 @@
 """Reading a study file. Each mistake is reported by its key, before anybody can join."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -130,12 +131,19 @@ def _check_the_rest(study: Design) -> None:
             _refuse_if(question.name in names, f"{quoted(question.name)} is used twice")
         with _at("questions", index, "range"):
             _refuse_if(question.options and question.range, "give options or a range, not both")
+        with _at("questions", index, "options"):
+            options = [str(option) for option in question.options or ()]
+            for option in options:
+                _refuse_if(options.count(option) > 1, f"{quoted(option)} is there twice")
         names.add(question.name)
     if redirect := study.completion.redirect:
         with _at("completion", "redirect"):
             _refuse_if(not _is_link(redirect), "expected an address that begins with https://")
             lacks_code = "{code}" in redirect and not study.completion.code
             _refuse_if(lacks_code, "it has {code}, but the study has no code")
+            known = ["code", *study.recruiter.names]
+            for name in re.findall(r"\{([^{}]*)\}", redirect):
+                _refuse_if(name not in known, not_one_of(name, "a name to fill in", known))
 
 
 def _is_link(text: str) -> bool:
