@@ -91,6 +91,13 @@ def test_erasing_leaves_no_trace_of_one_person_and_all_of_the_others(new_study, 
         erase_one(study.host.store.database, "erase-me")
 
 
+def test_a_name_that_no_database_could_hold_is_not_found(host, tmp_path):
+    with pytest.raises(NotFound, match="nobody's"):
+        erase_one(host.store.database, "caf\udce9")
+    with pytest.raises(NotFound, match="not a study"):
+        exported(host, tmp_path, only="caf\udce9")
+
+
 def test_a_partner_keeps_their_rounds_until_they_are_erased_too(host, tmp_path):
     inviter = start(host, "rps:rounds=1", "person", adviser="nash")
     guest = host.accept(inviter.setup.other.invitation, "guest")

@@ -35,6 +35,7 @@ def typed(text: str) -> str:
 
 def erase_one(database: Database, name: str) -> str:
     """Erase the participant with this pseudonym or recruiter's identifier. Says which it was."""
+    name = typed(name)
     named = participants.c.pseudonym == name
     recruited = (participants.c.label == name) & participants.c.identifiers.is_not(None)
     with database.writing() as connection:

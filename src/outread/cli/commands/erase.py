@@ -18,4 +18,4 @@ def command(
     from outread.hosting.people import erase_one
 
     with served_database(db) as database:
-        show(f"Erased {erase_one(database, participant.strip())}.")
+        show(f"Erased {erase_one(database, participant)}.")

@@ -17,6 +17,7 @@ from outread.hosting import classes, reading
 from outread.hosting.database import Database
 from outread.hosting.errors import NotFound
 from outread.hosting.export import columns, rows
+from outread.hosting.people import typed
 from outread.hosting.schema import cohorts, matches, participants, seats
 from outread.reports.spreadsheets import writing_csv
 
@@ -64,7 +65,7 @@ def export(
 
 def _cohorts(connection: Connection, only: str | None) -> tuple[ColumnElement[bool], Json]:
     """Whom to export, and the protocols of their studies by name."""
-    chosen = true() if only is None else cohorts.c.name == only
+    chosen = true() if only is None else cohorts.c.name == typed(only)
     if only is not None and not connection.scalar(select(cohorts.c.key).where(chosen)):
         latest = select(cohorts.c.name).order_by(cohorts.c.key.desc()).limit(BATCH)
         raise NotFound(not_one_of(only, "a study or a class", connection.scalars(latest)))
