@@ -45,7 +45,9 @@ export function readabilityCard({ rounds, insight }) {
     variance += chance * (1 - chance);
   });
   if (!guesses) return h("div", { class: "readability" }, h("p", {}, "It never guessed at your move."), habitList(insight));
-  const [, reading] = READINGS.find(([least]) => (hits - luck) / Math.sqrt(variance) >= least);
+  // Yates's correction: without it, 4 hits in 6 would pass for 5%, and luck gives them 10% of the time.
+  const excess = Math.sign(hits - luck) * Math.max(0, Math.abs(hits - luck) - 0.5);
+  const [, reading] = READINGS.find(([least]) => excess / Math.sqrt(variance) >= least);
   return h(
     "div",
     { class: "readability" },
