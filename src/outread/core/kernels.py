@@ -14,6 +14,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 wide = cast("Callable[[Any], int]", np.int64)
 """Widens a constant or a narrow integer, which would make Numba compile its callee once more."""
+short = cast("Callable[[Any], int]", np.int16)
+single = cast("Callable[[Any], float]", np.float32)
+"""These two keep a loop's arithmetic narrow, so that more of it fits a vector register."""
 
 
 def kernel(function: Function) -> Function:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.core.kernels import vector_kernel
+from outread.core.kernels import single, vector_kernel, wide
 from outread.prediction.floats import ONE, TINY
 from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
 from outread.prediction.records import Record, fixed, learnt
@@ -94,7 +94,7 @@ PLAIN_COUNT = len(PEOPLE_CONTEXTS)
 
 CELLS = 64_000
 SLOTS = 4_000
-IMAGINED = np.float32(1.5)
+IMAGINED = single(1.5)
 """Moves imagined in every context before any is seen, shared equally."""
 
 
@@ -142,7 +142,7 @@ def guess(counts: Counts, history: History, guesses: Floats, first: int) -> int:
     _read_cues(counts, history)
     width = history.sizes[RIVAL] + history.sizes[OWN]
     for side in range(SIDES if history.rounds else 0):
-        size, move = history.sizes[side], np.int64(history.moves[side, 0])
+        size, move = history.sizes[side], wide(history.moves[side, 0])
         origins = _origins(history, side, 1)
         for column in range(COLUMNS):
             start = min(counts.slots[column] * width, CELLS - width) + side * history.sizes[RIVAL]
@@ -164,7 +164,7 @@ def _read_cues(counts: Counts, history: History) -> None:
     moves, readings = history.moves, counts.readings
     for age in range(DEPTH):
         for side in range(SIDES):
-            move, before = np.int64(moves[side, age]), np.int64(moves[side, age + 1])
+            move, before = wide(moves[side, age]), wide(moves[side, age + 1])
             readings[RIVAL_MOVE + side * DEPTH + age] = move
             readings[RIVAL_SHIFT + side * DEPTH + age] = wrapped(move - before, history.sizes[side])
         payoff = history.payoffs[OWN, moves[OWN, age], moves[RIVAL, age]]
@@ -179,7 +179,7 @@ def _find_slot(counts: Counts, column: int, width: int) -> None:
     for cue in range(MOST_CUES):
         key = np.uint32(key + counts.readings[counts.cues[column, cue]] * counts.steps[column, cue])
     capacity = counts.capacities[column]
-    slot = np.int64(counts.first_slots[column] + (key if key < capacity else key % capacity))
+    slot = wide(counts.first_slots[column] + (key if key < capacity else key % capacity))
     if counts.keys[slot] != key:
         counts.keys[slot] = key
         for cell in range(slot * width, (slot + 1) * width):
@@ -190,8 +190,8 @@ def _find_slot(counts: Counts, column: int, width: int) -> None:
 @vector_kernel
 def _origins(history: History, side: int, age: int) -> tuple[int, int, int]:
     """The moves that ABSOLUTE, FROM_LAST and FROM_OTHER count from."""
-    last, other = np.int64(history.moves[side, age]), np.int64(history.moves[1 - side, age])
-    return np.int64(0), last, other % history.sizes[side]
+    last, other = wide(history.moves[side, age]), wide(history.moves[1 - side, age])
+    return wide(0), last, other % history.sizes[side]
 
 
 @vector_kernel
@@ -206,4 +206,4 @@ def _share(cells: Floats, size: int, origin: int, odds: Floats) -> None:
     for cell in range(size):
         total += cells[cell]
     for cell in range(size):
-        odds[wrapped(origin + cell, size)] = (cells[cell] + IMAGINED / np.float32(size)) / total
+        odds[wrapped(origin + cell, size)] = (cells[cell] + IMAGINED / single(size)) / total

@@ -1,15 +1,13 @@
 """Arithmetic in single precision. One Python float in a loop would halve its vector width."""
 
-import numpy as np
-
 from outread.core.arrays import Floats
-from outread.core.kernels import vector_kernel
+from outread.core.kernels import single, vector_kernel
 
-ZERO, HALF, ONE, TWO = map(np.float32, (0, 0.5, 1, 2))
-TINY = np.float32(1e-12)
+ZERO, HALF, ONE, TWO = map(single, (0, 0.5, 1, 2))
+TINY = single(1e-12)
 """Keeps a decaying number from becoming subnormal, which some processors are slow at."""
 
-_RANGE, _STEP, _SIXTH = map(np.float32, (30, 1 / 64, 1 / 6))
+_RANGE, _STEP, _SIXTH = map(single, (30, 1 / 64, 1 / 6))
 
 
 @vector_kernel

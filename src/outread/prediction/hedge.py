@@ -3,7 +3,7 @@
 import numpy as np
 
 from outread.core.arrays import Floats
-from outread.core.kernels import vector_kernel
+from outread.core.kernels import single, vector_kernel
 from outread.prediction.floats import ONE, TINY, ZERO, dot, softmax
 from outread.prediction.history import MOST_MOVES, OWN, RIVAL, History
 from outread.prediction.mixers import FIRST_POSTERIOR, MIXERS
@@ -12,7 +12,7 @@ from outread.prediction.records import Record, learnt
 PRIOR = MIXERS
 OPINIONS = MIXERS + 1
 
-HEAD_START = np.float32(4)
+HEAD_START = single(4)
 """How far ahead of the mixers the prior starts, in nats."""
 
 # Four accounts of each opinion: its earnings, long and short, and its log-likelihood likewise.
@@ -20,10 +20,10 @@ DECAYS = np.array([0.997, 0.85, 0.997, 0.97], np.float32)
 WORTHS = np.array([0.12, 0.15, 0.1, 0.3], np.float32)
 
 # A selector's odds are not calibrated, so what they claim is regressed on what came true.
-CLAIM_DECAY = np.float32(0.98)
-FIRST_CLAIM, FIRST_PROOF = np.float32(1.5), np.float32(0.45)
-LEAST_FAITH, MOST_FAITH = np.float32(0.02), np.float32(0.995)
-TIE = np.float32(1e-5)
+CLAIM_DECAY = single(0.98)
+FIRST_CLAIM, FIRST_PROOF = single(1.5), single(0.45)
+LEAST_FAITH, MOST_FAITH = single(0.02), single(0.995)
+TIE = single(1e-5)
 
 
 class Hedge(Record):
@@ -41,7 +41,7 @@ class Hedge(Record):
 def learn(hedge: Hedge, history: History) -> None:
     """Judge the opinions by the rival's latest move."""
     size, seen = history.sizes[RIVAL], history.moves[RIVAL, 0]
-    moves = np.float32(size)
+    moves = single(size)
     for opinion in range(OPINIONS):
         odds, accounts = hedge.tempered[opinion], hedge.accounts[opinion]
         earned = _earned(odds, history, seen) + TINY
@@ -63,7 +63,7 @@ def combine(hedge: Hedge, size: int) -> None:
         if opinion < FIRST_POSTERIOR:
             faith = (hedge.proofs[opinion] + FIRST_PROOF) / (hedge.claims[opinion] + FIRST_CLAIM)
             faith = min(max(faith, LEAST_FAITH), MOST_FAITH)
-        even = (ONE - faith) / np.float32(size)
+        even = (ONE - faith) / single(size)
         for move in range(size):
             hedge.tempered[opinion, move] = faith * hedge.opinions[opinion, move] + even
         hedge.weights[opinion] = dot(hedge.accounts[opinion], WORTHS, len(WORTHS))
@@ -78,7 +78,7 @@ def combine(hedge: Hedge, size: int) -> None:
 @vector_kernel
 def _earned(odds: Floats, history: History, seen: int) -> float:
     """What the best replies to `odds` earn against the move seen, on average."""
-    best, total, ties = np.float32(-1e9), ZERO, ZERO
+    best, total, ties = single(-1e9), ZERO, ZERO
     for move in range(history.sizes[OWN]):
         expected = ZERO
         for other in range(history.sizes[RIVAL]):

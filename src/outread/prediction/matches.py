@@ -7,7 +7,7 @@ rounds before. That costs the same each round, however long the match.
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.core.kernels import vector_kernel
+from outread.core.kernels import short, vector_kernel
 from outread.prediction.history import OWN, RIVAL, SIDES, WINDOW, History
 from outread.prediction.records import Record, fixed, learnt
 
@@ -35,7 +35,7 @@ def guess(matches: Matches, history: History, guesses: Floats, first: int) -> in
     column = first
     for stream in range(STREAMS):
         for limit in LIMITS:
-            lag = _best_lag(matches, stream, np.int16(limit))
+            lag = _best_lag(matches, stream, short(limit))
             for side in range(SIDES):
                 size = history.sizes[side]
                 for move in range(size):
@@ -48,13 +48,13 @@ def guess(matches: Matches, history: History, guesses: Floats, first: int) -> in
 
 @vector_kernel
 def _extend(matches: Matches, history: History) -> None:
-    lengths, oldest = matches.lengths, np.int16(max(WINDOW - history.rounds, 0))
+    lengths, oldest = matches.lengths, short(max(WINDOW - history.rounds, 0))
     for side in range(SIDES):
         latest = history.moves[side, 0]
         for lag in range(WINDOW):
             agrees = (history.moves[side, lag] == latest) & (matches.recency[lag] >= oldest)
-            longer = min(np.int16(lengths[side, lag] + 1), np.int16(LONGEST))
-            lengths[side, lag] = longer if agrees else np.int16(0)
+            longer = min(short(lengths[side, lag] + 1), short(LONGEST))
+            lengths[side, lag] = longer if agrees else short(0)
         lengths[side, 0] = 0
     for lag in range(WINDOW):
         lengths[BOTH, lag] = min(lengths[RIVAL, lag], lengths[OWN, lag])
@@ -63,8 +63,8 @@ def _extend(matches: Matches, history: History) -> None:
 @vector_kernel
 def _best_lag(matches: Matches, stream: int, limit: int) -> int:
     """The lag of the longest match, or 0. Length and lag share 16 bits, so one `max` finds both."""
-    best = np.int16(0)
+    best = short(0)
     for lag in range(WINDOW):
         length = min(matches.lengths[stream, lag], limit)
-        best = max(best, np.int16(length * WINDOW + matches.recency[lag]))
+        best = max(best, short(length * WINDOW + matches.recency[lag]))
     return WINDOW - 1 - best % WINDOW

@@ -12,7 +12,7 @@ import numpy as np
 
 from outread.core.archives import ArchiveFormat
 from outread.core.arrays import Floats
-from outread.core.kernels import vector_kernel
+from outread.core.kernels import single, vector_kernel, wide
 from outread.prediction.counts import PEOPLE_CONTEXTS
 from outread.prediction.floats import ONE, TINY, TWO, dot, exp, softmax
 from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
@@ -37,8 +37,8 @@ SIGNALS = INPUTS + UNITS + 2
 ROWS_AT_ONCE = 8
 """Divides `SIGNALS`. Summing this many rows in registers saves loads and stores."""
 
-TRUST_DECAY = np.float32(0.95)
-TRUST_STEP = np.float32(np.sqrt(1 - 0.95**2))
+TRUST_DECAY = single(0.95)
+TRUST_STEP = single(np.sqrt(1 - 0.95**2))
 YOUTH_ROUNDS = 10
 
 
@@ -75,7 +75,7 @@ def expect(prior: Prior, history: History, guesses: Floats, odds: Floats) -> Non
     _read_guesses(prior.signals, history, guesses)
     _read_rounds(prior.signals, history)
     _think(prior)
-    last = np.int64(history.moves[RIVAL, 0])
+    last = wide(history.moves[RIVAL, 0])
     for shift in range(MOVES if history.rounds else 0):
         logit = dot(prior.output_weights[shift], prior.signals[INPUTS:], UNITS + 1)
         odds[wrapped(last + shift, MOVES)] = logit
@@ -84,7 +84,7 @@ def expect(prior: Prior, history: History, guesses: Floats, odds: Floats) -> Non
 
 @vector_kernel
 def _read_guesses(signals: Floats, history: History, guesses: Floats) -> None:
-    last, before = np.int64(history.moves[RIVAL, 0]), np.int64(history.moves[RIVAL, 1])
+    last, before = wide(history.moves[RIVAL, 0]), wide(history.moves[RIVAL, 1])
     for side in range(SIDES):
         made = (history.moves[side, 0] - before) % MOVES
         hits, trust = signals[(side * MOVES + made) * READ :], signals[TRUST + side * READ :]
@@ -94,14 +94,14 @@ def _read_guesses(signals: Floats, history: History, guesses: Floats) -> None:
             odds = guesses[side, (last + shift) % MOVES]
             inputs = signals[(side * MOVES + shift) * READ :]
             for column in range(READ):
-                inputs[column] = np.float32(MOVES) * odds[column] - ONE
+                inputs[column] = single(MOVES) * odds[column] - ONE
 
 
 @vector_kernel
 def _read_rounds(signals: Floats, history: History) -> None:
     for signal in range(RECENT, YOUTH):
         signals[signal] = 0
-    moves, last = history.moves, np.int64(history.moves[RIVAL, 0])
+    moves, last = history.moves, wide(history.moves[RIVAL, 0])
     for lag in range(min(LAGS, history.rounds)):
         signals[RECENT + lag * MOVES + (moves[OWN, lag] - last) % MOVES] = 1
     for lag in range(min(LAGS, history.rounds - 1)):

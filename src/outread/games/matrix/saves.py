@@ -53,7 +53,7 @@ def read_save(path: FilePath) -> Save:
     """Raises ValueError if the archive is whole but its contents make no sense."""
     header, arrays = FORMAT.read(path)
     for key, kind in _HEADER.items():
-        if key not in header or not isinstance(header[key], kind):  # type: ignore[arg-type]
+        if key not in header or not isinstance(header[key], kind):
             raise ValueError(f"its {key} is missing or wrong")
     latest = arrays.get("latest", np.zeros(0))
     if latest.dtype != np.uint8 or latest.shape[1:] != (2,):

@@ -26,7 +26,7 @@ SEQUENCE_SHARES = PLAUSIBLE * 3 / PERIODS
 class Finding(NamedTuple):
     rule: Rule
     log_p: float
-    count: int
+    times: int
     trials: int
     chance: float
 
