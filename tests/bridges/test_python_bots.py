@@ -262,3 +262,9 @@ class Bot(dict):  # Naïve.
     bot.write_text(source, encoding="utf-8-sig", newline="\r\n")
     (result,) = play("rps:rounds=2", f"py:{bot}:Bot", ROCK, games=1)
     assert own_moves(result) == ["paper", "paper"]
+
+
+def test_a_class_given_as_a_kaggle_agent_is_refused_with_advice(tmp_path):
+    bot = write(tmp_path, "class Bot: ...")
+    with pytest.raises(OutreadError, match=r"ends with the class Bot.*py:FILE:CLASS"):
+        make_player(f"kaggle:{bot}", "rps")

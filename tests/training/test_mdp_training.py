@@ -26,3 +26,9 @@ def test_a_run_goes_on_from_its_file_with_new_matches(tmp_path):
 def test_an_unknown_rival_is_refused_before_anything_is_written(tmp_path):
     assert '"tdnn" is not a player' in refusal("train", "mdp", "--against", "tdnn", cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_plotting_a_file_that_is_not_there_is_refused(tmp_path):
+    options = ["--games", 0, "--experience", "typo.jsonl"]
+    assert "typo.jsonl: no such file" in refusal("train", "mdp", *options, cwd=tmp_path)
+    assert not list(tmp_path.iterdir())

@@ -45,6 +45,11 @@ class KaggleAgent:
         if not callables:
             raise NotABot(f"{file.path}: it defines no function; the agent is the last one")
         self.agent = callables[-1]
+        if isinstance(self.agent, type):
+            raise NotABot(
+                f"{file.path}: it ends with the class {self.agent.__name__}, and not an agent; "
+                "a class with choose and observe plays as py:FILE:CLASS"
+            )
         self.argument_count = getattr(getattr(self.agent, "__code__", None), "co_argcount", 2)
 
     def throw(self, step: int, rival_last: int, lead: float) -> int:

@@ -50,6 +50,10 @@ Throws: TypeAlias = tuple[Throw, ...]
 class Experience:
     """What the file at `path` held when it was opened, and the way to add to it."""
 
+    rounds: list[Throws]
+    results: list[Result]
+    _mended: str | None
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._read()
@@ -83,8 +87,7 @@ class Experience:
             file.write(lines.encode())
 
     def _read(self) -> None:
-        self.rounds: list[Throws] = []
-        self.results: list[Result] = []
+        self.rounds, self.results = [], []
         with file_errors(self.path):
             data = read_bytes(self.path, limit=LARGEST_FILE) if self.path.exists() else b""
         whole = "".join(f"{line}\n" for line in self._take_in(data))

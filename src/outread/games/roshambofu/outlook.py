@@ -105,7 +105,8 @@ class Outlook:
         self.by_role.learn(own, rival)
 
     def _trust(self, standing: int) -> Floats:
-        return self.opening_trust if standing == OPENING else self.later_trust
+        trust: Floats = self.opening_trust if standing == OPENING else self.later_trust
+        return trust
 
     def _opinions(self, standing: int, bad: int) -> Floats:
         """Each expert's odds of the rival's role."""

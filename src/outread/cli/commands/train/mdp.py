@@ -6,7 +6,7 @@ import typer
 
 from outread.cli.arguments import AsJson, Seed
 from outread.cli.output import progress, show, show_json, show_table
-from outread.core.errors import SpecError
+from outread.core.errors import BadFile, SpecError
 
 CONTROL = "random"
 
@@ -45,6 +45,8 @@ def command(
         only, *others = memory or [Memory.BOTH]
         if others:
             raise SpecError("--experience is one agent's file; give --memory once")
+        if not games and not experience.exists():
+            raise BadFile(f"{experience}: no such file, so there is nothing to plot")
         files = {f"mdp:memory={only}": experience}
     with progress("Matches", games * len(files)) as advance:
         lives = {
