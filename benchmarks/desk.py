@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from playwright.sync_api import Page, Route, sync_playwright
 
+from benchmarks.servers import Outread
 from outread.games.roshambofu.experience import Result, Throw, Throws
 
-OUTREAD = [sys.executable, "-m", "outread"]
 SCREEN = "1600x1200x24"
 BROWSER_FLAGS = [
     "--disable-gpu",
@@ -68,7 +68,7 @@ class Desk:
     def start(self, *options: object) -> subprocess.Popen[str]:
         """Run `outread screen`, which is told nothing but the display."""
         return subprocess.Popen(
-            [*OUTREAD, "screen", *map(str, options)],
+            [sys.executable, "-m", "outread", "screen", *map(str, options)],
             env=os.environ | {"DISPLAY": self.display},
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -108,7 +108,11 @@ class Desk:
 @contextmanager
 def open_desk(folder: Path) -> Iterator[Desk]:
     xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-nolisten", "tcp", "-noreset"]
-    with serving(folder) as url, _running(xvfb) as number, sync_playwright() as playwright:
+    with (
+        Outread(f"sqlite:///{folder}/db") as server,
+        _running(xvfb) as number,
+        sync_playwright() as playwright,
+    ):
         browser = playwright.chromium.launch_persistent_context(
             folder / "browser",
             executable_path=shutil.which("chromium"),
@@ -117,15 +121,8 @@ def open_desk(folder: Path) -> Iterator[Desk]:
             headless=False,
             no_viewport=True,
         )
-        yield Desk(browser.pages[0], url, f":{number}")
+        yield Desk(browser.pages[0], server.url, f":{number}")
         browser.close()
-
-
-@contextmanager
-def serving(folder: Path) -> Iterator[str]:
-    """The address of an Outread server that keeps its matches in `folder`."""
-    with _running([*OUTREAD, "serve", "--port", "0", "--db", f"sqlite:///{folder}/db"]) as url:
-        yield url.rstrip("/")
 
 
 @contextmanager

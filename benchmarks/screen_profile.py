@@ -7,7 +7,8 @@ from pathlib import Path
 import typer
 from playwright.sync_api import FloatRect, Locator, Page, sync_playwright
 
-from benchmarks.desk import BROWSER_FLAGS, serving
+from benchmarks.desk import BROWSER_FLAGS
+from benchmarks.servers import Outread
 from outread.cli.output import show
 from outread.games.roshambofu.rules import HANDS
 from outread.screen.profile import SHIPPED
@@ -59,14 +60,14 @@ def cut_images(page: Page, folder: Path) -> None:
 def main(folder: Path = SHIPPED) -> None:
     with (
         tempfile.TemporaryDirectory() as scratch,
-        serving(Path(scratch)) as url,
+        Outread(f"sqlite:///{scratch}/db") as server,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=BROWSER_FLAGS
         )
         page = browser.new_page(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
-        page.goto(f"{url}/play/roshambofu")
+        page.goto(f"{server.url}/play/roshambofu")
         cut_images(page, folder)
     show(f"The images are in {folder}")
 
