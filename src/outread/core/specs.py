@@ -49,7 +49,11 @@ def parse_options(text: str) -> dict[str, str]:
 
 def format_spec(name: str, options: Mapping[str, object]) -> str:
     """The spec that `parse_spec` reads back. Options that are None are left out."""
-    pairs = [f"{key}={format_value(value)}" for key, value in options.items() if value is not None]
+    pairs = [
+        f"{key}={value if key == NESTED_KEY else format_value(value)}"
+        for key, value in options.items()
+        if value is not None
+    ]
     return f"{name}:{','.join(pairs)}" if pairs else name
 
 
