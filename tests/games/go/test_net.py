@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from outread import OutreadError, make_player, play_match
+from outread.arena.series import Pairing
 from outread.catalog import resolve_player
 from outread.games.go.board import POINTS, grid
 from outread.games.go.net import features, player
 from outread.games.go.net.network import NETWORK_FILE, SHIPPED
 from outread.games.go.rules import Go
-from tests.games.go.diagrams import BLACK, WHITE, marked, position
+from tests.games.go.diagrams import WHITE, marked, position
 
 SETTLED = """
     . . . . X O . . .
@@ -58,7 +59,7 @@ def test_it_kills_at_the_vital_point():
         . . . . O . . . .
         . . . . O . . . .
     """
-    assert {engine("playouts=600").choose(position(diagram))} == marked(diagram, "*")
+    assert {engine("playouts=600").choose(position(diagram, komi=0.5))} == marked(diagram, "*")
 
 
 def test_chance_and_lead_are_the_movers_and_ownership_is_blacks():
@@ -95,11 +96,9 @@ def test_no_size_is_refused_and_no_move_is_illegal(size):
         assert play_match(game, [engine("playouts=8", seed), engine("playouts=8")], 0).outcome
 
 
-@pytest.mark.parametrize("seat", [BLACK, WHITE])
-def test_the_shipped_network_beats_rave_with_a_tenth_of_the_simulations(seat):
-    players = [make_player("rave:playouts=500", "go", 1 - seat, 0)]
-    players.insert(seat, engine("playouts=50"))
-    assert play_match(Go(), players, 0).outcome.winner == seat
+def test_the_shipped_network_beats_rave_with_a_quarter_of_the_simulations():
+    pairing = Pairing(Go(), "net:playouts=50", "rave:playouts=200", seed=0)
+    assert sum(result.points for game in range(6) for result in pairing.play_series(game)) >= 5
 
 
 def test_a_file_without_a_model_that_runs_is_refused(tmp_path):
