@@ -5,6 +5,19 @@ from outread.games.go.rules import Go
 
 BLACK, WHITE = 0, 1
 
+# Black has 35 points. White has 44, seven of them in the seki at the top.
+SEKI = """
+    . X X X . O X . .
+    O O O O O O X . .
+    X X X X X X X . .
+    . . . . . . . X X
+    X X X X X X X X O
+    O O O O O O O O O
+    . . . . . . . . .
+    . . O . . . O . .
+    . . . . . . . . .
+"""
+
 
 def marked(diagram, marks):
     """The names of the points that a diagram draws with one of `marks`."""

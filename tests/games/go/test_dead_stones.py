@@ -3,7 +3,7 @@ import pytest
 from outread.games.go.dead_stones import find_dead, find_seki
 from outread.games.go.points import name_of
 from outread.games.go.rules import Go
-from tests.games.go.diagrams import marked, position
+from tests.games.go.diagrams import SEKI, marked, position
 
 INVADERS = """
     . . . X O . . . .
@@ -25,17 +25,6 @@ BULKY_FIVE = """
     . . X X X X O . .
     X X X O O O O . .
     O O O O . . . . .
-    . . . . . . . . .
-"""
-SEKI = """
-    . X X X . O X . .
-    O O O O O O X . .
-    X X X X X X X . .
-    . . . . . . . X X
-    X X X X X X X X O
-    O O O O O O O O O
-    . . . . . . . . .
-    . . O . . . O . .
     . . . . . . . . .
 """
 SEKI_WITH_EYES = """

@@ -4,20 +4,7 @@ import numpy as np
 import pytest
 
 from outread.games.go.engine import Analysis, Candidate, Engine
-from tests.games.go.diagrams import WHITE, position
-
-# Black has 35 points. White has 44, seven of them in the seki at the top.
-SEKI = """
-    . X X X . O X . .
-    O O O O O O X . .
-    X X X X X X X . .
-    . . . . . . . X X
-    X X X X X X X X O
-    O O O O O O O O O
-    . . . . . . . . .
-    . . O . . . O . .
-    . . . . . . . . .
-"""
+from tests.games.go.diagrams import SEKI, WHITE, position
 
 
 class Gloomy(Engine):
