@@ -17,7 +17,7 @@ import typer
 from outread import make_game
 from outread.arena.executors import open_executor
 from outread.arena.series import Pairing
-from outread.bridges.process import LineProcess
+from outread.bridges.processes.lines import LineProcess
 from outread.cli.output import show_table
 
 ROUNDS = 1_000

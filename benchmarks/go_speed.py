@@ -16,8 +16,8 @@ import pyspiel
 from outread.core.arrays import Array
 from outread.core.kernels import leaf_kernel
 from outread.games.go.board import BOARD, new_board
-from outread.games.go.playouts import Playout, new_playout, play_light
-from outread.games.go.rave import Rave
+from outread.games.go.playouts.policies import Playout, new_playout, play_light
+from outread.games.go.rave.player import Rave
 from outread.games.go.rules import Go
 
 SIZE = 9

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks.go_strength import gnu_go
 from outread import make_player
-from outread.games.go.td_network import Network, new_network
+from outread.games.go.td.network import Network, new_network
 from outread.training import td
 
 PAPER = {0: (15, -2272), 100: (87, 1862), 1000: (94, 2043), 2000: (97, 2278), 3000: (100, 2532)}

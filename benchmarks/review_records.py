@@ -8,7 +8,7 @@ import typer
 from sgfmill import sgf
 
 from outread.cli.output import show_table
-from outread.games.go.sgf_reader import read_record
+from outread.games.go.sgf.reader import read_record
 from outread.review.reviewer import Reviewer
 
 

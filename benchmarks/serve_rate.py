@@ -27,12 +27,12 @@ from outread.cli.output import show_table
 from outread.core.files import MEGABYTE
 from outread.core.game import Json
 from outread.games.matrix.rules import RPS_MOVES
-from outread.hosting.database import Database
-from outread.hosting.match import Move
+from outread.hosting.matches.match import Move
+from outread.hosting.matches.seals import fresh_salt
 from outread.hosting.menu import Menu
-from outread.hosting.schema import matches
-from outread.hosting.seals import fresh_salt
-from outread.hosting.store import Store
+from outread.hosting.storage.database import Database
+from outread.hosting.storage.schema import matches
+from outread.hosting.storage.store import Store
 
 CLIENTS = 16
 STORED_MATCH = 100

@@ -19,8 +19,8 @@ import typer
 from benchmarks.participant import Participant, Seen
 from benchmarks.servers import Outread, Postgres
 from outread.cli.output import show_table
-from outread.hosting.database import served_database
 from outread.hosting.export.writing import export
+from outread.hosting.storage.database import served_database
 
 MATCHES = 2
 STUDY = """

@@ -100,9 +100,9 @@ PLAYERS = {
     },
     "go": {
         "net": Entry("games.go.net.player:Net", "Tree search with a network that taught itself."),
-        "rave": Entry("games.go.rave:Rave", "Tree search over thousands of quick games."),
+        "rave": Entry("games.go.rave.player:Rave", "Tree search over thousands of quick games."),
         "td": Entry(
-            "games.go.td:SelfTaught", "A small network that taught itself, with no search."
+            "games.go.td.player:SelfTaught", "A small network that taught itself, with no search."
         ),
         "random": Entry("games.go.random_player:RandomGo", "Plays anywhere but in its own eyes."),
     },
@@ -110,13 +110,15 @@ PLAYERS = {
 """Built-in players by family, the default first: `Constructor(game, seat, seed, **options)`."""
 
 BRIDGES = {
-    "py": Entry("bridges.python_player:ClassPlayer", "py:FILE:CLASS is a player of your own."),
-    "cmd": Entry("bridges.command_player:CommandPlayer", "cmd:COMMAND runs a bot in any language."),
-    "kaggle": Entry("bridges.throwers:KagglePlayer", "kaggle:FILE is a Kaggle agent."),
-    "rpscontest": Entry(
-        "bridges.throwers:ContestPlayer", "rpscontest:FILE is an rpscontest script."
+    "py": Entry("bridges.python.player:ClassPlayer", "py:FILE:CLASS is a player of your own."),
+    "cmd": Entry(
+        "bridges.processes.player:CommandPlayer", "cmd:COMMAND runs a bot in any language."
     ),
-    "gtp": Entry("bridges.gtp_player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
+    "kaggle": Entry("bridges.python.throwers:KagglePlayer", "kaggle:FILE is a Kaggle agent."),
+    "rpscontest": Entry(
+        "bridges.python.throwers:ContestPlayer", "rpscontest:FILE is an rpscontest script."
+    ),
+    "gtp": Entry("bridges.gtp.player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
     "roshambo": Entry(
         "bridges.roshambo:RoshamboBot", "roshambo:NAME is a RoShamBo competition bot."
     ),
@@ -165,7 +167,7 @@ def pettingzoo_env(
 ) -> Any:
     """A game as a PettingZoo `AECEnv`; or as a `ParallelEnv`, if both seats move at once."""
     with needs_extra("pettingzoo"):
-        from outread.bridges.pettingzoo_envs import make_env
+        from outread.bridges.pettingzoo.envs import make_env
     return make_env(make_game(game), parallel, render_mode)
 
 

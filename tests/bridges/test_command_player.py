@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from outread import OutreadError, make_player
-from outread.bridges import bots
+from outread.bridges.processes import bots
 from tests.arena.bots import play, processes_naming, write
 from tests.support import ROOT
 

@@ -8,10 +8,10 @@ import pytest
 from sgfmill import sgf
 
 from outread import make_player
-from outread.bridges.gtp_clock import Clock
-from outread.bridges.gtp_engine import GtpEngine
-from outread.bridges.gtp_protocol import Connection
-from outread.bridges.gtp_roster import Roster
+from outread.bridges.gtp.clock import Clock
+from outread.bridges.gtp.engine import GtpEngine
+from outread.bridges.gtp.protocol import Connection
+from outread.bridges.gtp.roster import Roster
 from outread.catalog import default_player
 from tests.support import OUTREAD, program, refusal, run_json
 

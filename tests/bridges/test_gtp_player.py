@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from outread import make_game, make_player, play_match
-from outread.bridges.gtp_player import GtpPlayer
+from outread.bridges.gtp.player import GtpPlayer
 from outread.core.errors import Forfeit, NotInstalled, SpecError
 from outread.core.player import RandomPlayer, closing
 from tests.support import program
@@ -97,7 +97,7 @@ def test_it_hears_each_move_once_unless_the_game_changes(log):
 
 def test_no_process_outlives_us_when_we_are_killed(log):
     code = (
-        "import sys, time; from outread.bridges.process import *;"
+        "import sys, time; from outread.bridges.processes.lines import *;"
         "engine = LineProcess(split_command(sys.argv[1]));"
         "engine.send('genmove B', 1); time.sleep(60)"
     )

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from outread.bridges import python2_runtime
-from outread.bridges.python2_syntax import compile_python2
+from outread.bridges.python2 import runtime
+from outread.bridges.python2.syntax import compile_python2
 
 CASES = [
     ("x = 7 / 2, -7 / 2, 7 / 2.0, 7.0 / 2", (3, -4, 3.5, 3.5)),
@@ -47,7 +47,7 @@ print("f")
 def unpatched_library():
     saved = {module: dict(vars(module)) for module in (itertools, random, string, sys)}
     yield
-    python2_runtime._patch_library.cache_clear()
+    runtime._patch_library.cache_clear()
     for module, names in saved.items():
         for name in vars(module).keys() - names.keys():
             delattr(module, name)
@@ -55,7 +55,7 @@ def unpatched_library():
 
 
 def run(source):
-    names = {"__builtins__": python2_runtime.builtin_names()}
+    names = {"__builtins__": runtime.builtin_names()}
     exec(compile_python2(source, "bot.py"), names)
     return names.get("x")
 

@@ -3,8 +3,8 @@
 import pytest
 
 from outread import MatrixGame, OutreadError, make_game, make_player, play_match
-from outread.bridges import bots
-from outread.bridges.kaggle import get_score
+from outread.bridges.processes import bots
+from outread.bridges.python.kaggle import get_score
 from tests.arena.bots import own_moves, play, processes_naming, write
 
 ROCK = "biased:rock=1"

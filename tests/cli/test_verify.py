@@ -3,7 +3,7 @@ from hashlib import sha256
 
 import pytest
 
-from outread.hosting.seals import audit
+from outread.hosting.matches.seals import audit
 from tests.support import refusal, run, run_json
 
 

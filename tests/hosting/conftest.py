@@ -3,10 +3,10 @@ import time
 import pytest
 
 from benchmarks.servers import Postgres
-from outread.hosting.database import Database
 from outread.hosting.host import Host
 from outread.hosting.menu import Menu
-from outread.hosting.store import Store
+from outread.hosting.storage.database import Database
+from outread.hosting.storage.store import Store
 from outread.hosting.studies.course import Study
 from outread.hosting.studies.reading import read_study
 from outread.hosting.studies.roster import register

@@ -4,7 +4,7 @@ import csv
 from itertools import cycle
 
 from outread.hosting.export.writing import export
-from outread.hosting.seating import fresh_secret
+from outread.hosting.matches.seating import fresh_secret
 
 HABIT = ["rock", "rock", "paper", "scissors", "paper"]
 

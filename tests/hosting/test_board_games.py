@@ -7,8 +7,8 @@ import pytest
 
 from outread import Game, Outcome, State, catalog
 from outread.core.errors import Forfeit
-from outread.hosting import match as match_module
 from outread.hosting.errors import Conflict
+from outread.hosting.matches import match as match_module
 from outread.web import answers
 from tests.hosting.playing import start
 

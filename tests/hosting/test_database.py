@@ -4,8 +4,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from outread import OutreadError
-from outread.hosting.database import Database
-from outread.hosting.schema import metadata
+from outread.hosting.storage.database import Database
+from outread.hosting.storage.schema import metadata
 
 
 def test_the_migrations_build_the_schema_that_the_code_uses(host):

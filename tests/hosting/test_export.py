@@ -7,10 +7,10 @@ import pytest
 from benchmarks.serve_rate import fill
 from outread import __version__
 from outread.hosting import classes
-from outread.hosting.database import served_database
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.export import writing
-from outread.hosting.people import erase_one
+from outread.hosting.storage.database import served_database
+from outread.hosting.storage.people import erase_one
 from outread.web import answers
 from tests.hosting.playing import begin, columns, exported, play_out, start
 

@@ -7,7 +7,7 @@ import pytest
 import outread
 from outread import OutreadError
 from outread.hosting.errors import Conflict, Forbidden
-from outread.hosting.seating import fresh_secret
+from outread.hosting.matches.seating import fresh_secret
 from outread.hosting.studies.progress import progress
 from outread.web import answers, tables
 from tests.hosting.playing import begin, columns, exported, play_out

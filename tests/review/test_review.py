@@ -4,7 +4,7 @@ import pytest
 from sgfmill import sgf
 
 from outread.games.go.engine import Analysis
-from outread.games.go.sgf_reader import parse_record
+from outread.games.go.sgf.reader import parse_record
 from outread.review.annotated import annotated_sgf
 from outread.review.page import review_page
 from outread.review.reviewer import Reviewer, without_flattery

@@ -5,10 +5,10 @@ import pytest
 
 from outread import make_player, play_match
 from outread.core.errors import BadFile
-from outread.games.go import td_network
 from outread.games.go.rules import Go
-from outread.games.go.td import SHIPPED
-from outread.games.go.td_network import INPUTS, learn, load_network, new_network
+from outread.games.go.td import network as td_network
+from outread.games.go.td.network import INPUTS, learn, load_network, new_network
+from outread.games.go.td.player import SHIPPED
 from outread.training import td
 from tests.support import refusal, run_json
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 import pytest
 
-from outread.hosting.seals import audit
+from outread.hosting.matches.seals import audit
 from tests.web.serving import Server
 
 PENNIES = {"name": "pennies", "moves": ["heads", "tails"], "payoffs": [[1, -1], [-1, 1]]}

@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from outread.bridges.process import split_command
-from outread.bridges.python_player import LARGEST_SOURCE, PythonPlayer
+from outread.bridges.processes.lines import split_command
+from outread.bridges.python.player import LARGEST_SOURCE, PythonPlayer
 from outread.catalog import BRIDGES, bridge_of
 from outread.core.errors import BadFile
 from outread.core.files import MEGABYTE, file_errors, read_bytes, read_text

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from outread.arena.executors import JOBS_PER_WORKER, in_order
 from outread.arena.worker import HOSTS, local_spec
-from outread.bridges.bots import Prints
+from outread.bridges.processes.bots import Prints
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError
 from outread.core.files import write_text

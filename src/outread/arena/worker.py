@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 
-from outread.bridges.python_hosts import IdleHosts
+from outread.bridges.python.hosts import IdleHosts
 
 HOSTS = IdleHosts()
 

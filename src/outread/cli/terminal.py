@@ -6,7 +6,7 @@ from outread.core.errors import IllegalMove, UnknownMove
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.match import play_match
 from outread.core.player import GivesReasons, Player
-from outread.hosting.seals import SCHEME, commitment, fresh_salt
+from outread.hosting.matches.seals import SCHEME, commitment, fresh_salt
 
 MOST_MOVES_LISTED = 9
 

@@ -15,13 +15,14 @@ from outread.core.errors import SpecError, quoted
 from outread.core.game import Json
 from outread.core.player import close
 from outread.core.seeds import resolve_seed
-from outread.hosting import limits, people
+from outread.hosting import limits
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch
+from outread.hosting.matches.match import HostedMatch
+from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret, is_secret
 from outread.hosting.results import Tally
-from outread.hosting.schema import cohorts, matches, participants, seats
-from outread.hosting.seating import Machine, Setup, Side, fresh_secret, is_secret
+from outread.hosting.storage import people
+from outread.hosting.storage.schema import cohorts, matches, participants, seats
 
 KIND = "class"
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words; and nothing that looks like 0 or 1.

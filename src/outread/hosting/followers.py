@@ -7,10 +7,10 @@ from typing import Generic, Protocol, TypeVar
 
 from outread.core.game import State, Turn
 from outread.core.player import Closes
-from outread.hosting.match import HostedMatch, replay
-from outread.hosting.seating import Setup
+from outread.hosting.matches.match import HostedMatch, replay
+from outread.hosting.matches.seating import Setup
 from outread.hosting.shelf import Shelf
-from outread.hosting.store import Store
+from outread.hosting.storage.store import Store
 
 
 class Observer(Protocol):

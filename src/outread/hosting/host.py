@@ -15,13 +15,14 @@ from hashlib import sha256
 from outread import catalog
 from outread.core.errors import OutreadError, quoted
 from outread.core.player import close
-from outread.hosting import clock, limits, minds
+from outread.hosting import limits, minds
 from outread.hosting.errors import Conflict, Forbidden, NotFound, StoreAway
-from outread.hosting.match import HostedMatch, Move
+from outread.hosting.matches import clock
+from outread.hosting.matches.match import HostedMatch, Move
+from outread.hosting.matches.seating import SECRET_BYTES, Setup, is_secret
 from outread.hosting.menu import DEFAULT_GAME, Menu
-from outread.hosting.seating import SECRET_BYTES, Setup, is_secret
 from outread.hosting.shelf import Shelf
-from outread.hosting.store import Overtaken, Store
+from outread.hosting.storage.store import Overtaken, Store
 from outread.hosting.thinkers import Thinkers
 
 LONGEST_RESPONSE_MS = 2**31 - 1

@@ -12,7 +12,7 @@ from outread.core.seeds import resolve_seed
 from outread.core.specs import format_spec, parse_options, parse_spec
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.tables import read_table, table_game
-from outread.hosting.seating import Machine, Setup, Side, fresh_secret
+from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret
 
 DEFAULT_GAME = "rps"
 PERSON = "person"

@@ -9,13 +9,14 @@ from outread.core.explanation import Explanation, Watcher
 from outread.core.game import Json
 from outread.core.player import GivesReasons, HasPolicy, Player, Predicts, close, closing
 from outread.core.seeds import derive_seed
-from outread.hosting import clock, limits
+from outread.hosting import limits
 from outread.hosting.followers import Follower, Followers
-from outread.hosting.match import HostedMatch, Move
-from outread.hosting.seals import fresh_salt
-from outread.hosting.seating import Setup
+from outread.hosting.matches import clock
+from outread.hosting.matches.match import HostedMatch, Move
+from outread.hosting.matches.seals import fresh_salt
+from outread.hosting.matches.seating import Setup
 from outread.hosting.shelf import Shelf
-from outread.hosting.store import Store
+from outread.hosting.storage.store import Store
 
 
 class Reasons(NamedTuple):

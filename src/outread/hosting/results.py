@@ -10,8 +10,8 @@ from outread.catalog import make_game
 from outread.core.game import State
 from outread.core.intervals import Interval, share_interval
 from outread.hosting.menu import Menu, short_spec
-from outread.hosting.schema import matches, moves, seats
-from outread.hosting.store import Store
+from outread.hosting.storage.schema import matches, moves, seats
+from outread.hosting.storage.store import Store
 
 MOST_OPPONENTS = 30
 LATEST_OPENINGS = 5_000

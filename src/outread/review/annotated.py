@@ -4,8 +4,8 @@ from typing import Any
 
 from sgfmill import sgf
 
-from outread.games.go.sgf_reader import GameRecord, moves_in
-from outread.games.go.sgf_writer import add_move, text_of
+from outread.games.go.sgf.reader import GameRecord, moves_in
+from outread.games.go.sgf.writer import add_move, text_of
 from outread.review.findings import Mistake, Review, ReviewedMove
 
 _OURS_TO_SET = {"CA", "FF", "SZ", "GM"}

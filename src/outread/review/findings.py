@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from outread.core.game import Json
 from outread.games.go.rules import SEAT_NAMES, GoState
-from outread.games.go.sgf_reader import GameRecord
+from outread.games.go.sgf.reader import GameRecord
 
 FORMAT_VERSION = 1
 

@@ -18,8 +18,8 @@ from outread.core.player import Player, close
 from outread.core.specs import format_spec, parse_spec
 from outread.games.go.engine import ENDLESS, Analysis, Engine
 from outread.games.go.rules import RESIGN, Go, GoState
-from outread.games.go.sgf_reader import GameRecord
-from outread.games.go.sgf_replay import replay
+from outread.games.go.sgf.reader import GameRecord
+from outread.games.go.sgf.replay import replay
 from outread.review.findings import Mistake, Review, ReviewedMove, Standing
 
 FIRST_LOOK_SECONDS = 36.0

@@ -16,11 +16,10 @@ from outread.core.match import Match, play_match
 from outread.core.player import Player, closing
 from outread.core.seeds import derive_seed, generator
 from outread.games.go.board import Board, area_lead, legal_points, new_board, play
-from outread.games.go.playouts import Playout, new_playout, roll
+from outread.games.go.playouts.policies import Playout, new_playout, roll
 from outread.games.go.random_player import RandomGo
 from outread.games.go.rules import Go, GoState
-from outread.games.go.td import Greedy
-from outread.games.go.td_network import (
+from outread.games.go.td.network import (
     INPUTS,
     LENGTH,
     LENGTH_UNIT,
@@ -30,6 +29,7 @@ from outread.games.go.td_network import (
     learn,
     read_inputs,
 )
+from outread.games.go.td.player import Greedy
 
 GAME = Go(size=SIZE, komi=0)
 STEEPNESS, DECAY = 0.35, 0.98

@@ -4,10 +4,10 @@ That is no seed and no sealed move; and in a study, nothing that its terms do no
 """
 
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch, Move
+from outread.hosting.matches.match import HostedMatch, Move
+from outread.hosting.matches.seals import commitment
+from outread.hosting.matches.seating import Setup
 from outread.hosting.menu import PERSON
-from outread.hosting.seals import commitment
-from outread.hosting.seating import Setup
 from outread.web import shapes
 
 FRIEND = "Your friend"

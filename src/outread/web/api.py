@@ -16,9 +16,9 @@ from outread.core.specs import parse_spec
 from outread.hosting.classes import open_class
 from outread.hosting.errors import NotFound, TooMany
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch
+from outread.hosting.matches.match import HostedMatch
+from outread.hosting.matches.seating import fresh_secret
 from outread.hosting.menu import DEFAULT_GAME
-from outread.hosting.seating import fresh_secret
 from outread.web import answers, shapes
 from outread.web.context import host_of, in_fast_lane, set_up
 

@@ -10,10 +10,10 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from outread.core.release import __version__
-from outread.hosting.database import CONNECTIONS, Database
 from outread.hosting.host import Host
 from outread.hosting.limits import Throttle
-from outread.hosting.store import Store
+from outread.hosting.storage.database import CONNECTIONS, Database
+from outread.hosting.storage.store import Store
 from outread.hosting.studies.course import Study
 from outread.web import api, classes, pages, problems, researcher, study, wap
 from outread.web.context import Settings

@@ -9,8 +9,8 @@ from fastapi import Form, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from outread.hosting.host import Host
+from outread.hosting.matches.seating import fresh_secret, is_secret
 from outread.hosting.menu import Menu
-from outread.hosting.seating import fresh_secret, is_secret
 from outread.hosting.studies.design import Design
 
 SEE_OTHER = 303

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from outread.hosting.errors import Conflict, Forbidden
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch
+from outread.hosting.matches.match import HostedMatch
 from outread.web import answers, shapes
 
 

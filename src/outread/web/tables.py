@@ -3,8 +3,8 @@
 from typing import get_args
 
 from outread.core.game import Game, Json
+from outread.hosting.matches.seating import Insight, Setup
 from outread.hosting.menu import Listing
-from outread.hosting.seating import Insight, Setup
 from outread.web import answers
 
 

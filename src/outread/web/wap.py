@@ -15,7 +15,7 @@ from fastapi import APIRouter, Request, Response
 from outread import catalog
 from outread.hosting.errors import Conflict
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch
+from outread.hosting.matches.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
 from outread.web import plain
 from outread.web.context import host_of, set_up

@@ -7,7 +7,7 @@ import pytest
 from outread import make_player, play_match
 from outread.catalog import resolve_player
 from outread.core.errors import SpecError
-from outread.games.go import rave
+from outread.games.go.rave import player as rave
 from outread.games.go.rules import Go
 from tests.games.go.diagrams import BLACK, WHITE, position
 

@@ -14,8 +14,8 @@ def command(
     ] = None,
 ) -> None:
     """Erase one participant for good, with their answers and their matches."""
-    from outread.hosting.database import served_database
-    from outread.hosting.people import erase_one
+    from outread.hosting.storage.database import served_database
+    from outread.hosting.storage.people import erase_one
 
     with served_database(db) as database:
         show(f"Erased {erase_one(database, participant)}.")

@@ -24,8 +24,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Write every hosted round, match and participant as CSV, with a codebook."""
-    from outread.hosting.database import served_database
     from outread.hosting.export.writing import export
+    from outread.hosting.storage.database import served_database
 
     with served_database(db) as database:
         counts = export(database, out, only=only, identifiers=identifiers, secrets=secrets)

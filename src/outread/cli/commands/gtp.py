@@ -21,9 +21,9 @@ def command(
     ] = False,
 ) -> None:
     """Be a Go engine for Sabaki, Lizzie, GoGui or a server, over the Go Text Protocol."""
-    from outread.bridges.gtp_engine import GtpEngine
-    from outread.bridges.gtp_protocol import Connection
-    from outread.bridges.gtp_roster import Roster
+    from outread.bridges.gtp.engine import GtpEngine
+    from outread.bridges.gtp.protocol import Connection
+    from outread.bridges.gtp.roster import Roster
 
     # Python aborts at exit if a thread is still waiting on `sys.stdin` itself.
     commands = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115

@@ -30,7 +30,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Go over a Go record: the winning chance move by move, and the worst mistakes."""
-    from outread.games.go.sgf_reader import read_record
+    from outread.games.go.sgf.reader import read_record
     from outread.review.annotated import annotated_sgf
     from outread.review.page import review_page
     from outread.review.reviewer import Reviewer

@@ -45,7 +45,7 @@ def command(
     public_url = public_url and _origin(public_url)
     menu = Menu(game or ())
 
-    from outread.hosting.database import Database
+    from outread.hosting.storage.database import Database
     from outread.hosting.studies.reading import read_study
     from outread.hosting.studies.roster import register
     from outread.web import server

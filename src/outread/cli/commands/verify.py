@@ -8,7 +8,7 @@ from outread.cli.arguments import AsJson
 from outread.cli.output import show, show_json
 from outread.core.errors import BadFile
 from outread.core.files import MEGABYTE, read_text
-from outread.hosting.seals import audit
+from outread.hosting.matches.seals import audit
 
 LARGEST_MATCH = 16 * MEGABYTE
 BROKEN = 1

@@ -13,7 +13,7 @@ from outread.core.arrays import Array, Floats, Ints
 from outread.core.kernels import leaf_kernel
 from outread.games.go import board as boards
 from outread.games.go.board import BLACK, BOARD, EMPTY, PASS, POINTS, SIDES, WHITE, Board, grid
-from outread.games.go.playouts import Playout, final_owner, new_playout, play_heavy
+from outread.games.go.playouts.policies import Playout, final_owner, new_playout, play_heavy
 from outread.games.go.tactics import self_atari
 
 PLAYOUTS = 400

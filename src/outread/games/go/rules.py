@@ -82,7 +82,7 @@ class Go(Game):
     def record(
         self, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
     ) -> Record:
-        write_game = resolve_name("outread.games.go.sgf_writer:write_game")
+        write_game = resolve_name("outread.games.go.sgf.writer:write_game")
         return Record(write_game(self, turns, outcome, names), ".sgf", "application/x-go-sgf")
 
 

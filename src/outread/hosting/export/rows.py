@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from outread.core.game import Json, Scores
-from outread.hosting.match import HostedMatch, Odds
+from outread.hosting.matches.match import HostedMatch, Odds
+from outread.hosting.matches.seals import commitment
 from outread.hosting.menu import PERSON
-from outread.hosting.seals import commitment
 
 _SHOWN_BY_THE_GAME = ("pot", "bad_hand")
 

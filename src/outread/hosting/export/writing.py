@@ -13,12 +13,13 @@ from outread.core.errors import not_one_of
 from outread.core.files import write_text
 from outread.core.game import Json
 from outread.core.release import __version__
-from outread.hosting import classes, reading
-from outread.hosting.database import Database
+from outread.hosting import classes
 from outread.hosting.errors import NotFound
 from outread.hosting.export import columns, rows
-from outread.hosting.people import typed
-from outread.hosting.schema import cohorts, matches, participants, seats
+from outread.hosting.storage import reading
+from outread.hosting.storage.database import Database
+from outread.hosting.storage.people import typed
+from outread.hosting.storage.schema import cohorts, matches, participants, seats
 from outread.reports.spreadsheets import writing_csv
 
 BATCH = 500

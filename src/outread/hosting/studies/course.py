@@ -15,10 +15,10 @@ from outread.core.game import Json
 from outread.core.player import close
 from outread.hosting.errors import Forbidden, NotFound
 from outread.hosting.host import Host
-from outread.hosting.match import HostedMatch
+from outread.hosting.matches.match import HostedMatch
+from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret
 from outread.hosting.menu import PERSON
-from outread.hosting.people import typed
-from outread.hosting.seating import Machine, Setup, Side, fresh_secret
+from outread.hosting.storage.people import typed
 from outread.hosting.studies.design import Condition, Design
 from outread.hosting.studies.roster import Participant, Roster, Stage
 

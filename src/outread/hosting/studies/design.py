@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from outread import catalog
 from outread.core.errors import SpecError, not_one_of, quoted
 from outread.core.game import Game, Json, Outcome
+from outread.hosting.matches.seating import Insight, Terms
 from outread.hosting.menu import DEFAULT_GAME, PERSON
-from outread.hosting.people import typed
-from outread.hosting.seating import Insight, Terms
+from outread.hosting.storage.people import typed
 
 LONGEST_ANSWER = 2_000
 CENT = Decimal("0.01")

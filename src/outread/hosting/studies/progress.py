@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from outread.core.intervals import RunningMean
 from outread.hosting.results import Tally
-from outread.hosting.schema import matches, moves, participants, seats
+from outread.hosting.storage.schema import matches, moves, participants, seats
 from outread.hosting.studies.roster import Roster, Stage
 
 QUIET_SECONDS = 300

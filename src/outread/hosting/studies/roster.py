@@ -15,11 +15,11 @@ from sqlalchemy.exc import IntegrityError
 from outread.core.errors import BadFile, quoted
 from outread.core.game import Json, Outcome
 from outread.core.seeds import resolve_seed
-from outread.hosting import people
-from outread.hosting.database import Database
-from outread.hosting.reading import outcome_of
-from outread.hosting.schema import cohorts, matches, participants, seats
-from outread.hosting.seating import fresh_secret, is_secret
+from outread.hosting.matches.seating import fresh_secret, is_secret
+from outread.hosting.storage import people
+from outread.hosting.storage.database import Database
+from outread.hosting.storage.reading import outcome_of
+from outread.hosting.storage.schema import cohorts, matches, participants, seats
 from outread.hosting.studies.design import Design
 from outread.hosting.studies.reading import first_change
 

@@ -5,7 +5,7 @@ import numpy as np
 from outread.core.seeds import derive_seed, generator
 from outread.games.go.board import PASS
 from outread.games.go.points import name_of, point_of
-from outread.games.go.rave import Rave
+from outread.games.go.rave.player import Rave
 from outread.games.go.rules import Go, GoState
 from outread.training.go_net.samples import Logbook, Samples, draw_komi, joined
 from outread.training.go_net.self_play import longest_game

@@ -31,7 +31,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Teach the small Go network `td` by playing 9×9 games."""
-    from outread.games.go.td_network import load_network, new_network, save_network
+    from outread.games.go.td.network import load_network, new_network, save_network
     from outread.training import td
 
     rival = None if against is None else partial(make_player, against, td.GAME)

@@ -1,0 +1,1 @@
+"""The Go Text Protocol, both ways: Outread as an engine, and any engine as a player."""

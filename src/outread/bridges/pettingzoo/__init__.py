@@ -1,0 +1,1 @@
+"""Outread's games as PettingZoo environments."""

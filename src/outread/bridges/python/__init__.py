@@ -1,0 +1,1 @@
+"""Bots written in Python: classes, Kaggle agents and rpscontest scripts."""

@@ -1,0 +1,1 @@
+"""`rave`: Monte Carlo tree search with rapid action value estimation."""

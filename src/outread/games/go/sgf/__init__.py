@@ -1,0 +1,1 @@
+"""Reading and writing Go records in the Smart Game Format."""

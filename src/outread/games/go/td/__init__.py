@@ -1,0 +1,1 @@
+"""`td`: Gurjar's (2008) network, taught by temporal differences."""

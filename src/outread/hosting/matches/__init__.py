@@ -1,0 +1,1 @@
+"""A hosted match as plain data: its seats, moves, seals and clock."""

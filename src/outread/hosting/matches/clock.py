@@ -1,0 +1,85 @@
+"""What time does to a match: rounds that run out, and people who have left.
+
+No timer runs. Whoever next asks for a match applies what is overdue, so any worker can, and a
+person who closes the page on a machine loses one round at most. No clock counts from before
+`steady_since`, when the server or its database last came back.
+"""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from outread.core.game import SEATS
+from outread.core.seeds import Dice, derive_seed
+from outread.hosting.limits import PATIENCE_SECONDS
+from outread.hosting.matches.match import HostedMatch, Move
+
+MOST_MISSES = 3
+"""After so many missed rounds in a row, a machine waits, and a person's rival wins."""
+
+GRACE_SECONDS = 0.75
+"""For a move that is on its way."""
+
+LOADING_SECONDS = 2.0
+"""Added to the first round, while the page loads."""
+
+
+class Overdue(NamedTuple):
+    """Random moves for the people who ran out of time, or the seats that have left."""
+
+    moves: list[Move]
+    leavers: list[int]
+
+
+def round_began(match: HostedMatch, seat: int) -> float:
+    opened = (moves[n - 1].made_at for moves, n in zip(match.moves, match.played, strict=True) if n)
+    return max([match.seated[seat] or match.setup.created_at, *opened])
+
+
+def deadline(match: HostedMatch, seat: int, steady_since: float) -> float | None:
+    """When the time is up for this seat's move, if its clock is running."""
+    terms = match.setup.sides[seat].terms
+    if not (terms and terms.round_seconds and match.seated[seat] and match.is_due(seat)):
+        return None
+    if _misses(match, seat) >= MOST_MISSES:
+        return None
+    loading = 0 if match.steps else LOADING_SECONDS
+    return max(round_began(match, seat), steady_since) + loading + terms.round_seconds
+
+
+def overdue(match: HostedMatch, now: float, steady_since: float) -> Overdue | None:
+    setup = match.setup
+    if setup.rival and not setup.terms:
+        return None
+    clocks = {seat: time_up for seat in SEATS if (time_up := deadline(match, seat, steady_since))}
+    if late := [seat for seat, time_up in clocks.items() if now >= time_up + GRACE_SECONDS]:
+        gone = [
+            seat for seat in late if not setup.rival and _misses(match, seat) + 1 >= MOST_MISSES
+        ]
+        return Overdue([] if gone else [_at_random(match, seat, now) for seat in late], gone)
+    is_kept_waiting = match.is_due(match.rival_seat) and not match.is_due(setup.seat)
+    if is_kept_waiting and not (clocks or setup.rival or setup.other.invitation):
+        own_move = match.own_moves[-1].made_at if match.own_moves else 0
+        since = max(round_began(match, match.rival_seat), own_move, steady_since)
+        if now >= since + (setup.terms.patience_seconds if setup.terms else PATIENCE_SECONDS):
+            return Overdue([], [match.rival_seat])
+    return None
+
+
+def reply_time(match: HostedMatch, now: float) -> float:
+    """When the machine's move counts as made: now, unless it is to pass for a person."""
+    setup = match.setup
+    if not (setup.terms and setup.terms.reply_seconds):
+        return now
+    least, most = setup.terms.reply_seconds
+    share = Dice(derive_seed(setup.seed, "reply", match.round)).uniform()
+    return max(now, round_began(match, match.rival_seat) + least + share * (most - least))
+
+
+def _misses(match: HostedMatch, seat: int) -> int:
+    return sum(1 for _ in takewhile(lambda move: move.timed_out, reversed(match.moves[seat])))
+
+
+def _at_random(match: HostedMatch, seat: int, now: float) -> Move:
+    number = len(match.moves[seat]) + 1
+    dice = Dice(derive_seed(match.setup.seed, "late", seat, number))
+    return Move(number, seat, dice.pick(match.state.legal_moves(seat)), now, timed_out=True)

@@ -1,0 +1,186 @@
+"""A hosted match as one person's seat knows it. It never changes, so threads can share it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self, TypeAlias
+
+from outread.core.game import SEATS, Json, Outcome, Scores, State, Turn, leader
+from outread.hosting.limits import MOST_ROUNDS
+from outread.hosting.matches.seating import Setup
+
+Odds: TypeAlias = dict[str, float]
+
+
+class Move(NamedTuple):
+    """One seat's move. A machine's has its odds, and a salt if sealed; a person's has its time.
+
+    A person's Nth move is in round N, and so is the machine's answer to it. A machine that opens a
+    board game does so in round 0.
+    """
+
+    round: int
+    seat: int
+    move: str
+    made_at: float
+    salt: str | None = None
+    policy: Odds | None = None
+    forecast: Odds | None = None
+    response_ms: int | None = None
+    timed_out: bool = False
+
+
+class Step(NamedTuple):
+    """A turn without its states, which can be large: the moves, and the scores that they left."""
+
+    moves: tuple[str, ...]
+    scores: Scores
+
+
+class Ending(NamedTuple):
+    """The outcome, with the view of the state as it was counted."""
+
+    outcome: Outcome
+    view: Json
+
+
+@dataclass(frozen=True, slots=True)
+class HostedMatch:
+    """`key` is its row in the store. `advice` is the person's, by round.
+
+    The tuples are by seat. `moves` include one that is not yet open, and `played` counts the
+    others. `seated` is when each side first came to the match.
+    """
+
+    key: int
+    setup: Setup
+    state: State
+    rival_opens: bool
+    seated: tuple[float | None, ...] = (None, None)
+    moves: tuple[tuple[Move, ...], ...] = ((), ())
+    steps: tuple[Step, ...] = ()
+    played: tuple[int, ...] = (0, 0)
+    advice: Mapping[int, str] = field(default_factory=dict)
+    ending: Ending | None = None
+
+    @classmethod
+    def at_start(cls, key: int, setup: Setup) -> Self:
+        state = setup.game.start(setup.seed)
+        return cls(key, setup, state, rival_opens=setup.seat not in state.to_move)
+
+    @property
+    def rival_seat(self) -> int:
+        return 1 - self.setup.seat
+
+    @property
+    def own_moves(self) -> tuple[Move, ...]:
+        return self.moves[self.setup.seat]
+
+    @property
+    def rival_moves(self) -> tuple[Move, ...]:
+        """The rival's moves that the person may see."""
+        return self.moves[self.rival_seat][: self.played[self.rival_seat]]
+
+    @property
+    def sealed(self) -> Move | None:
+        """The rival's move for this round, which the person may not."""
+        unplayed = self.moves[self.rival_seat][self.played[self.rival_seat] :]
+        return unplayed[0] if unplayed and not self.ending else None
+
+    @property
+    def round(self) -> int:
+        return len(self.own_moves) + 1
+
+    @property
+    def played_out(self) -> bool:
+        return not self.state.to_move or min(self.played) >= MOST_ROUNDS
+
+    def is_due(self, seat: int) -> bool:
+        """Whether the match cannot go on until this seat moves."""
+        has_moved = len(self.moves[seat]) > self.played[seat]
+        return seat in self.state.to_move and not (has_moved or self.ending or self.played_out)
+
+    @property
+    def wants_count(self) -> bool:
+        return self.played_out and not self.ending
+
+    @property
+    def wants_reply(self) -> bool:
+        """In a board game. A sealed move is stored with the round before it."""
+        setup = self.setup
+        return not setup.game.simultaneous and bool(setup.rival) and self.is_due(self.rival_seat)
+
+    @property
+    def wants_advice(self) -> bool:
+        setup = self.setup
+        return bool(setup.adviser) and self.round not in self.advice and self.is_due(setup.seat)
+
+    @property
+    def wants_thought(self) -> bool:
+        """Whether the host owes the next step."""
+        return self.wants_count or self.wants_reply or self.wants_advice
+
+    @property
+    def may_move(self) -> bool:
+        return self.is_due(self.setup.seat) and not self.wants_advice
+
+    @property
+    def waiting(self) -> bool:
+        return not (self.ending or self.may_move)
+
+    def reply_to(self, round_number: int) -> Move | None:
+        """The rival's open move in one of the person's rounds."""
+        index = round_number - 1 + self.rival_opens
+        is_open = 0 <= index < self.played[self.rival_seat]
+        return self.moves[self.rival_seat][index] if is_open else None
+
+    def after(self, new_moves: Iterable[Move]) -> Self:
+        """The match with these moves, played as far as they go. Known ones are passed over."""
+        moves = [list(own) for own in self.moves]
+        for move in new_moves:
+            own = moves[move.seat]
+            if not own or move.round > own[-1].round:
+                own.append(move)
+        state, steps, played = self.state, list(self.steps), list(self.played)
+        while (seats := state.to_move) and all(played[seat] < len(moves[seat]) for seat in seats):
+            turn = state.turn(*(moves[seat][played[seat]].move for seat in seats))
+            state = turn.after
+            steps.append(Step(turn.moves, state.scores))
+            for seat in seats:
+                played[seat] += 1
+        return replace(
+            self,
+            state=state,
+            moves=tuple(map(tuple, moves)),
+            steps=tuple(steps),
+            played=tuple(played),
+        )
+
+    def as_of(self, now: float) -> Self:
+        """The match without the moves of a machine that is still pretending to think about them."""
+        terms, rival_moves = self.setup.terms, self.rival_moves
+        if not (terms and terms.reply_seconds and rival_moves and rival_moves[-1].made_at > now):
+            return self
+        start = replace(self.at_start(self.key, self.setup), seated=self.seated, advice=self.advice)
+        return start.after([*self.own_moves, *rival_moves[:-1]])
+
+    def counted(self) -> Self:
+        """A match that is played out, with its ending. Counting a Go board can take a second."""
+        state = self.setup.game.settle(self.state) if self.state.outcome else self.state
+        at_limit = Outcome(leader(state.scores), state.scores, f"the limit of {MOST_ROUNDS} rounds")
+        return replace(self, ending=Ending(state.outcome or at_limit, state.view()))
+
+    def forfeited(self, by: Iterable[int], reason: str) -> Self:
+        """Lost by the seats `by`. If that is both, nobody wins."""
+        winner = min(set(SEATS).difference(by), default=None)
+        outcome = Outcome(winner, self.state.scores, reason, forfeit=True)
+        return replace(self, ending=Ending(outcome, self.state.view()))
+
+    def turns(self) -> Iterator[Turn]:
+        return replay(self.setup.game.start(self.setup.seed), self.steps)
+
+
+def replay(state: State, steps: Iterable[Step]) -> Iterator[Turn]:
+    for step in steps:
+        turn = state.turn(*step.moves)
+        state = turn.after
+        yield turn

@@ -1,0 +1,72 @@
+"""From rows back to matches."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+
+from outread.catalog import make_game
+from outread.core.game import Json, Outcome
+from outread.hosting.matches.match import Ending, HostedMatch, Move
+from outread.hosting.matches.seating import Machine, Setup, Side, Terms
+from outread.hosting.storage.schema import advice, matches, moves, seats
+
+_SEATS = (
+    select(seats, matches.c.outcome, matches.c.view)
+    .join(matches)
+    .where(seats.c.match_key == bindparam("key"))
+    .order_by(seats.c.seat)
+)
+_MOVES = (
+    select(*(moves.c[field] for field in Move._fields))
+    .where(moves.c.match_key == bindparam("key"), moves.c.round >= bindparam("since"))
+    .order_by(moves.c.round)
+)
+_ADVICE = select(advice.c.round, advice.c.move).where(
+    advice.c.match_key == bindparam("key"),
+    advice.c.seat == bindparam("seat"),
+    advice.c.round >= bindparam("since"),
+)
+_FIXED = [matches.c[field] for field in Setup._fields if field in matches.c]
+
+
+def unplayed(connection: Connection, condition: ColumnElement[bool]) -> list[HostedMatch]:
+    """The match of each seat that meets `condition`, at its start and with nobody in it yet."""
+    query = select(matches.c.key, seats.c.seat, *_FIXED).join(seats).where(condition)
+    found = []
+    for row in connection.execute(query.order_by(matches.c.key, seats.c.seat)):
+        fixed: Json = row._asdict() | {"game": make_game(row.game), "sides": ()}
+        found.append(HostedMatch.at_start(fixed.pop("key"), Setup(**fixed)))
+    return found
+
+
+def refreshed(connection: Connection, match: HostedMatch) -> HostedMatch | None:
+    """The match with whatever has been stored since, or None if its person has been erased."""
+    # The ending is read first: it is stored with the last moves, so they are then sure to be seen.
+    rows = connection.execute(_SEATS, {"key": match.key}).all()
+    if not rows or rows[match.setup.seat].id is None:
+        return None
+    setup = match.setup._replace(sides=tuple(map(_side, rows)))
+    new = {"key": match.key, "seat": setup.seat, "since": match.round - 1}
+    ending = Ending(outcome_of(rows[0].outcome), rows[0].view) if rows[0].outcome else None
+    match = match.after(Move(*row) for row in connection.execute(_MOVES, new))
+    if setup.adviser:
+        given: Sequence[Any] = connection.execute(_ADVICE, new).all()
+        match = replace(match, advice={**match.advice, **dict(given)})
+    return replace(match, setup=setup, seated=tuple(row.seated_at for row in rows), ending=ending)
+
+
+def outcome_of(stored: Json) -> Outcome:
+    return Outcome(stored["winner"], tuple(stored["scores"]), stored["reason"], stored["forfeit"])
+
+
+def _side(row: Row[Any]) -> Side:
+    return Side(
+        is_person=row.is_person,
+        machine=Machine(row.player, row.seed) if row.player else None,
+        id=row.id,
+        invitation=None if row.id else row.invitation,
+        participant=row.participant_key,
+        terms=Terms(**row.terms) if row.terms else None,
+    )
