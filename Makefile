@@ -16,7 +16,7 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Drops compiled kernels, which Numba keeps beside the bytecode.
+# Drops the bytecode, and the compiled kernels that Numba keeps beside it.
 clean:
 	find src -name __pycache__ -type d -prune -exec rm -r {} +
 

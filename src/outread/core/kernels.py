@@ -1,10 +1,15 @@
 """The decorators that compile hot loops. Importing this module loads Numba.
 
-Numba's cache notices a change to a kernel's own file only. After editing a kernel that other files
-call, run `make clean`.
+A compiled kernel holds the constants and kernels that it uses, from whichever file. Numba keys its
+cache on the kernel's own file alone, so these decorators key it on that file's imports too.
 """
 
+import ast
+import sys
 from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -39,4 +44,31 @@ def vector_kernel(function: Function) -> Function:
 
 def _compile(function: Function, **options: bool) -> Function:
     njit = cast("Any", numba).njit
-    return cast("Function", njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    compiled = njit(cache=True, nogil=True, error_model="numpy", **options)(function)
+    if compiled is not function:  # NUMBA_DISABLE_JIT hands the function back.
+        # Numba has no public hook for this. It drops a cache whose stamp has changed.
+        index = compiled._cache._cache_file
+        index._source_stamp = (index._source_stamp, _digest(function.__module__))
+    return cast("Function", compiled)
+
+
+@cache
+def _digest(module: str) -> str:
+    """A hash of a module's source, and of the sources that it imports from its own package."""
+    path = Path(getattr(sys.modules.get(module), "__file__", None) or "")
+    if path.suffix != ".py" or not path.is_file():
+        return ""  # A name imported from a module, or a frozen program's module.
+    source, package = path.read_bytes(), module.partition(".")[0] + "."
+    imported = [name for name in _imports(source) if name.startswith(package)]
+    return sha256(source + "".join(map(_digest, imported)).encode()).hexdigest()
+
+
+def _imports(source: bytes) -> list[str]:
+    """The full name of everything that is imported at the top of a module."""
+    names = []
+    for statement in ast.parse(source).body:
+        if isinstance(statement, ast.Import):
+            names += [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            names += [statement.module, *(f"{statement.module}.{a.name}" for a in statement.names)]
+    return names
