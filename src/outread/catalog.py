@@ -190,6 +190,11 @@ def default_player(game: Game) -> str:
     )
 
 
+def is_quick(spec: str, game: Game) -> bool:
+    """Whether a built-in player declares itself `quick`: see `core.player.Player`."""
+    return getattr(_built_in(spec, game, hosted=False)[1], "quick", False)
+
+
 def bridge_of(spec: object) -> str | None:
     """The prefix of an outside player's spec, or None for any other."""
     prefix = str(spec).partition(":")[0].strip().lower()

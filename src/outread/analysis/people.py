@@ -11,7 +11,7 @@ from outread.analysis.meters import Advance, ignore
 from outread.analysis.replay import Replayer
 from outread.core.arrays import Bools, Ints
 from outread.core.explanation import Habit
-from outread.games.matrix.rules import MatrixGame, Side
+from outread.games.matrix.rules import MatrixGame, SeatView
 from outread.prediction.habits.finder import HabitFinder
 from outread.prediction.habits.situations import MISSED, PERIODS
 
@@ -106,7 +106,7 @@ def examine(job: Job, advance: Advance = ignore) -> list[Person]:
     return people
 
 
-def _person(record: Record, side: Side, replay: dict[str, float | None]) -> Person:
+def _person(record: Record, side: SeatView, replay: dict[str, float | None]) -> Person:
     moves, size = record.moves.astype(np.int64), len(side.moves)
     moved = moves != MISSED
     settled = moved & (record.rival_moves != MISSED)
@@ -132,7 +132,7 @@ def _person(record: Record, side: Side, replay: dict[str, float | None]) -> Pers
     )
 
 
-def _habits(record: Record, side: Side) -> tuple[Habit, ...]:
+def _habits(record: Record, side: SeatView) -> tuple[Habit, ...]:
     finder = HabitFinder(*side)
     columns = (record.moves.tolist(), record.rival_moves.tolist(), record.steps.tolist())
     for move, rival_move, step in zip(*columns, strict=True):
@@ -145,7 +145,7 @@ def _habits(record: Record, side: Side) -> tuple[Habit, ...]:
     return tuple(finder.explain().habits)
 
 
-def _named(side: Side, counts: Ints) -> dict[str, int]:
+def _named(side: SeatView, counts: Ints) -> dict[str, int]:
     return dict(zip(side.moves, counts.tolist(), strict=True))
 
 

@@ -15,7 +15,7 @@ from outread.bridges.processes.bots import Prints
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError
 from outread.core.files import write_text
-from outread.core.game import Game, Json, Record
+from outread.core.game import Game, GameFile, Json
 from outread.core.match import Match, play_match
 from outread.core.player import Player, closing
 from outread.core.seeds import derive_seed
@@ -38,7 +38,7 @@ class GameResult(NamedTuple):
     forfeit: str | None
     digest: str
     transcript: Json | None = None
-    record: Record | None = None
+    record: GameFile | None = None
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Pairing:
             record=self._record(names, match) if self.records else None,
         )
 
-    def _record(self, names: Sequence[str], match: Match) -> Record:
+    def _record(self, names: Sequence[str], match: Match) -> GameFile:
         record = self.game.record(match.turns, match.outcome, names)
         if record is None:
             raise SpecError(f"{self.game.name} has no record format; SGF is for Go")

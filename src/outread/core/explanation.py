@@ -1,12 +1,6 @@
 """What was found out about a person's play, as data and as sentences."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
-
-if TYPE_CHECKING:
-    from outread.core.game import Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +34,3 @@ class Explanation:
             rounds = "1 round" if self.rounds == 1 else f"{self.rounds:,} rounds"
             return f"No habit found in {rounds}: nothing so far that chance would not explain."
         return "\n".join(map(str, self.habits))
-
-
-class Watcher(Protocol):
-    """Follows one seat's play, through any number of matches."""
-
-    def observe(self, turn: Turn) -> None: ...
-
-    def explain(self) -> Explanation: ...

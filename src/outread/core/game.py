@@ -5,10 +5,10 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Self, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
 from outread.core.errors import IllegalMove, SpecError, UnknownMove, not_one_of, quoted
-from outread.core.explanation import Watcher
+from outread.core.explanation import Explanation
 
 SEATS = (0, 1)
 
@@ -34,12 +34,20 @@ class Turn(NamedTuple):
     after: State
 
 
-class Record(NamedTuple):
+class GameFile(NamedTuple):
     """A match in the file format that other programs for its game read."""
 
     text: str
     suffix: str
     media_type: str
+
+
+class Watcher(Protocol):
+    """Follows one seat's play, through any number of matches."""
+
+    def observe(self, turn: Turn) -> None: ...
+
+    def explain(self) -> Explanation: ...
 
 
 class State(ABC):
@@ -134,7 +142,7 @@ class Game(ABC):
 
     def record(
         self, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
-    ) -> Record | None:
+    ) -> GameFile | None:
         """A match between the named seats in this game's own file format, if it has one."""
         return None
 

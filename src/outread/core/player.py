@@ -12,6 +12,8 @@ class Player(Protocol):
     """Any object with these two methods.
 
     `choose` learns nothing, so that a player can be rebuilt from its turns through `observe` alone.
+    A class may set `quick = True` to declare that it answers in microseconds and holds little
+    memory. A server then runs them inside the request, and keeps many of them.
     """
 
     def choose(self, state: State, /) -> str: ...
@@ -62,6 +64,8 @@ def closing(player: Player) -> Iterator[Player]:
 
 class RandomPlayer:
     """Plays each legal move equally often."""
+
+    quick = True
 
     def __init__(self, game: Game, seat: int, seed: int) -> None:
         self.seat = seat

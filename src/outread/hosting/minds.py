@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, cast
 
 from outread import catalog
-from outread.core.explanation import Explanation, Watcher
-from outread.core.game import Json
+from outread.core.explanation import Explanation
+from outread.core.game import Json, Watcher
 from outread.core.player import GivesReasons, HasPolicy, Player, Predicts, close, closing
 from outread.core.seeds import derive_seed
 from outread.hosting import limits

@@ -12,7 +12,7 @@ import numpy as np
 
 from outread.core.arrays import Ints
 from outread.core.errors import IllegalMove, SpecError
-from outread.core.game import Game, Json, Outcome, Record, Scores, State, Turn, leader
+from outread.core.game import Game, GameFile, Json, Outcome, Scores, State, Turn, leader
 from outread.core.options import Option
 from outread.core.specs import format_spec
 from outread.games.go import board as boards
@@ -81,9 +81,9 @@ class Go(Game):
 
     def record(
         self, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
-    ) -> Record:
+    ) -> GameFile:
         write_game = resolve_name("outread.games.go.sgf.writer:write_game")
-        return Record(write_game(self, turns, outcome, names), ".sgf", "application/x-go-sgf")
+        return GameFile(write_game(self, turns, outcome, names), ".sgf", "application/x-go-sgf")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

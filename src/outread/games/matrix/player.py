@@ -14,6 +14,8 @@ from outread.games.matrix.rules import MatrixGame
 class MatrixPlayer(ABC):
     """A player of one seat of a table. `payoffs[own, rival]` is what it gets."""
 
+    quick = True
+
     revision = 1
     """Raise it when `memory` changes its meaning: saved players then relearn from their rounds."""
 

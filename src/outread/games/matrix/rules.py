@@ -9,8 +9,7 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.errors import SpecError
-from outread.core.explanation import Watcher
-from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, leader
+from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, Watcher, leader
 from outread.core.options import Option
 from outread.core.specs import format_spec
 from outread.games.matrix import checks
@@ -31,7 +30,7 @@ Rounds = Annotated[
 ]
 
 
-class Side(NamedTuple):
+class SeatView(NamedTuple):
     """A table as one seat sees it: `payoffs[own, rival]` is what that seat gets."""
 
     moves: tuple[str, ...]
@@ -87,11 +86,11 @@ class MatrixGame(Game):
     def spec(self) -> str | Json:
         return self.table
 
-    def side(self, seat: int) -> Side:
+    def side(self, seat: int) -> SeatView:
         payoffs = np.array(self.payoffs, dtype=np.float64)
         if seat == 0:
-            return Side(self.moves, self.column_moves, payoffs)
-        return Side(self.column_moves, self.moves, np.ascontiguousarray(0.0 - payoffs.T))
+            return SeatView(self.moves, self.column_moves, payoffs)
+        return SeatView(self.column_moves, self.moves, np.ascontiguousarray(0.0 - payoffs.T))
 
     def start(self, seed: int = 0) -> "MatrixState":
         return MatrixState(self, 0, (0, 0), None)

@@ -10,6 +10,8 @@ from outread.games.roshambofu.rules import HANDS, RoShamBoFu, RoShamBoFuState
 
 
 class RolePlayer(ABC):
+    quick = True
+
     def __init__(self, game: RoShamBoFu, seat: int, seed: int) -> None:
         self.seat = seat
         self.dice = Dice(seed)

@@ -13,8 +13,7 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.errors import IllegalMove
-from outread.core.explanation import Watcher
-from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, find_move, leader
+from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, Watcher, find_move, leader
 from outread.core.seeds import derive_seed
 
 HANDS = ("rock", "paper", "scissors")

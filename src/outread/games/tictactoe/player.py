@@ -11,13 +11,13 @@ from outread.games.tictactoe.board import Position, name_of
 from outread.games.tictactoe.network import network_of
 from outread.games.tictactoe.rules import TicTacToe, TicTacToeState
 
-Side = Literal["own", "rival"]
+Owner = Literal["own", "rival"]
 
 
 class Neuron(NamedTuple):
     """A line, and whose marks the network was shown."""
 
-    side: Side
+    side: Owner
     line: int
 
 

@@ -30,13 +30,13 @@ class Job(NamedTuple):
     seed: int
 
 
-class Side(NamedTuple):
+class Evaluator(NamedTuple):
     network: Network
     batch: Batch
 
 
 @dataclass
-class Table:
+class GameInPlay:
     """One of the games."""
 
     board: boards.Board
@@ -56,15 +56,17 @@ def longest_game(size: int) -> int:
 
 
 def self_play(job: Job) -> Samples:
-    return joined(table.logbook.samples(table.board) for table in Hall(job, exploring=True).play())
+    return joined(
+        table.logbook.samples(table.board) for table in GameBatch(job, exploring=True).play()
+    )
 
 
 def black_wins(job: Job) -> int:
-    tables = Hall(job, exploring=False).play()
+    tables = GameBatch(job, exploring=False).play()
     return sum(boards.area_lead(table.board) > USUAL_KOMI for table in tables)
 
 
-class Hall:
+class GameBatch:
     """A job's games. Unless `exploring`, they have the usual komi and only their openings vary."""
 
     def __init__(self, job: Job, *, exploring: bool) -> None:
@@ -73,13 +75,13 @@ class Hall:
         self.schedule = gumbel.halving_schedule(job.simulations)
         self.forest = tree.new_forest(job.games, (job.simulations + 2) * MOST_MOVES, job.games)
         self.sides = [
-            Side(
+            Evaluator(
                 Network(model), new_batch(job.size, job.games, derive_seed(job.seed, "symmetries"))
             )
             for model in job.models
         ]
         self.tables = [
-            Table(
+            GameInPlay(
                 board=boards.new_board(job.size),
                 seen=[0],
                 logbook=Logbook(job.size, draw_komi(self.rng) if exploring else USUAL_KOMI),
@@ -88,7 +90,7 @@ class Hall:
             for _ in range(job.games)
         ]
 
-    def play(self) -> list[Table]:
+    def play(self) -> list[GameInPlay]:
         move = 0
         while playing := [number for number, table in enumerate(self.tables) if not table.over]:
             studied = [
@@ -109,7 +111,7 @@ class Hall:
             move += 1
         return self.tables
 
-    def _search(self, side: Side, playing: Ints, studied: Ints, noise: Floats) -> None:
+    def _search(self, side: Evaluator, playing: Ints, studied: Ints, noise: Floats) -> None:
         for number in playing:
             table = self.tables[number]
             self.forest.plant(number, table.board, np.array(table.seen), table.logbook.komi)
