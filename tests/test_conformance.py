@@ -3,11 +3,15 @@
 import json
 import pickle
 import random
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import outread
-from outread import IllegalMove, MatrixGame, make_game, make_player, play_match
+from outread import IllegalMove, MatrixGame, State, make_game, make_player, play_match
 from outread.catalog import GAMES, PLAYERS, make_hosted_game, resolve_player
 from outread.core.options import parameters_of
 from outread.core.player import GivesReasons, HasPolicy, Predicts, RandomPlayer, closing
@@ -35,6 +39,106 @@ def off_the_clock(name, game):
 
 def snapshot(state):
     return state.to_move, state.scores, state.outcome, json.dumps(state.view()), str(state)
+
+
+def stored_in(state):
+    """The values in a state's slots and its dictionary, by name."""
+    slots = [name for kind in type(state).__mro__ for name in vars(kind).get("__slots__", ())]
+    return {name: getattr(state, name) for name in slots} | getattr(state, "__dict__", {})
+
+
+def is_editable(value):
+    """Arrays pass, since kernels need them writable. `ways_to_change` sees a move write to one."""
+    if isinstance(value, tuple):
+        return any(map(is_editable, value))
+    return isinstance(value, list | dict | set | bytearray)
+
+
+def empty_out(value):
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            empty_out(each)
+        value.clear()
+
+
+def ways_to_change(state):
+    """Whatever can change this state, or one that random moves lead to."""
+    ways, rng, earlier = set(), random.Random(0), []
+    while state.to_move and len(earlier) < TURNS_CHECKED:
+        before = snapshot(state)
+        for name, value in stored_in(state).items():
+            with suppress(AttributeError):
+                setattr(state, name, value)
+                ways.add(f"assigning to {name}")
+            if is_editable(value):
+                ways.add(f"editing {name}")
+        empty_out(state.view())
+        if snapshot(state) != before:
+            return ways | {"editing its view"}
+        earlier.append((state, before))
+        state = state.play(*(rng.choice(state.legal_moves(seat)) for seat in state.to_move))
+    if any(snapshot(state) != before for state, before in earlier):
+        ways.add("playing on")
+    return ways
+
+
+class Pile(State):
+    """Seat 0 adds to a pile without end. Each class below can change in a way of its own."""
+
+    to_move, scores, outcome = (0,), (0, 0), None
+
+    def legal_moves(self, seat):
+        return ("add",)
+
+    def view(self):
+        return {"pile": int(np.sum(self.pile))}
+
+    def __str__(self):
+        return "A pile."
+
+    def _advance(self, moves):
+        return type(self)(self.pile + 1)
+
+
+@dataclass
+class Unfrozen(Pile):
+    pile: int = 0
+
+
+@dataclass(frozen=True)
+class HoldsAList(Pile):
+    pile: int = 0
+    history: tuple = (["add"],)
+
+
+@dataclass(frozen=True)
+class SharesItsView(Pile):
+    pile: int = 0
+    shown: SimpleNamespace = field(default_factory=lambda: SimpleNamespace(cells=[1, 2]))
+
+    def view(self):
+        return {"cells": self.shown.cells}
+
+
+@dataclass(frozen=True)
+class MovesInPlace(Pile):
+    pile: np.ndarray = field(default_factory=lambda: np.zeros(1))
+
+    def _advance(self, moves):
+        return MovesInPlace(np.add(self.pile, 1, out=self.pile))
+
+
+@pytest.mark.parametrize(
+    ("kind", "way"),
+    [
+        (Unfrozen, "assigning to pile"),
+        (HoldsAList, "editing history"),
+        (SharesItsView, "editing its view"),
+        (MovesInPlace, "playing on"),
+    ],
+)
+def test_a_mutable_state_is_found_out(kind, way):
+    assert ways_to_change(kind()) == {way}
 
 
 @pytest.mark.parametrize("spec", EVERY_GAME)
@@ -67,10 +171,7 @@ class TestEveryGame:
             assert snapshot(state) == before
 
     def test_states_are_immutable(self, spec):
-        state = make_game(spec).start(0)
-        for name in ("to_move", "scores", "outcome"):
-            with pytest.raises((AttributeError, TypeError)):
-                setattr(state, name, None)
+        assert ways_to_change(make_game(spec).start(0)) == set()
 
     def test_letter_case_and_spaces_do_not_matter(self, spec):
         for state, moves, after in random_match(make_game(spec), 2).turns[:TURNS_CHECKED]:
