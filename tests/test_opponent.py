@@ -14,7 +14,6 @@ from outread import IllegalMove, MatrixGame, Opponent, OutreadError, make_player
 from outread.catalog import PLAYERS
 from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.games.matrix.saves import FORMAT
-from outread.prediction.bank import STAKE
 from tests.support import ROOT
 
 RPS = ("rock", "paper", "scissors")
@@ -95,12 +94,12 @@ def test_nash_plays_the_equilibrium_of_what_is_allowed():
 def test_cooldowns_do_not_let_an_informed_rival_farm_it(turns):
     payoffs, value = np.array(RPS_PAYOFFS), -1 / 3  # Of any two hands against all three.
     reader, loss = make_player("reader", "rps", 0, 0), 0.0
-    for allowed in map(list, turns * (600 // len(turns))):
+    for allowed in map(list, turns * (3000 // len(turns))):
         odds = reader.odds_among(allowed)
         earnings = odds @ payoffs[allowed]
         loss += value - earnings.min()
         reader.step(allowed[reader.dice.weighted(odds)], int(earnings.argmin()))
-    assert 0 < loss <= STAKE
+    assert 8 < loss <= 9.5  # The bound in docs/reader.md.
 
 
 def test_a_save_in_the_middle_of_a_round_with_a_cooldown_loses_nothing(tmp_path):

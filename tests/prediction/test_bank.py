@@ -1,7 +1,10 @@
-from hypothesis import given
+"""The numbers here are the promises of docs/reader.md, so none is taken from the code."""
+
+import pytest
+from hypothesis import example, given
 from hypothesis import strategies as st
 
-from outread.prediction.bank import CEILING, STAKE, boldness, new_bank, settle
+from outread.prediction.bank import boldness, new_bank, settle
 
 
 def winnings(bank, results):
@@ -14,16 +17,24 @@ def winnings(bank, results):
 
 
 @given(st.lists(st.floats(-1, 1), max_size=200))
-def test_losses_never_pass_the_stake_nor_the_ceiling_from_any_later_round(results):
+@example([1.0] * 19)  # The balance is full while most of the late stake is still to come.
+def test_losses_never_pass_the_stake_nor_the_bound_from_any_later_round(results):
     bank = new_bank()
     before = winnings(bank, results)
-    after = winnings(bank, [-1.0] * 200)
-    assert before + after >= -STAKE
-    assert after >= -CEILING - STAKE / 3
+    after = winnings(bank, [-1.0] * 5000)
+    assert before + after >= -9.5
+    assert after >= -28.5
 
 
 def test_the_stake_is_granted_once():
-    assert -STAKE <= winnings(new_bank(), [-1.0] * 50_000) < -0.9 * STAKE
+    assert -9.5 <= winnings(new_bank(), [-1.0] * 200_000) < -9.49
+
+
+@pytest.mark.parametrize(("gifts", "balance"), [(0, 8), (100, 27)])
+def test_a_round_risks_a_sixth_of_the_balance(gifts, balance):
+    bank, risk = new_bank(), 100.0
+    winnings(bank, [1.0] * gifts)
+    assert boldness(bank, risk) * risk == pytest.approx(balance / 6)
 
 
 def test_an_empty_bank_recovers_when_the_rival_becomes_readable():

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from outread import MatrixGame, Opponent, make_game, make_player, play_match
-from outread.prediction.bank import CEILING, STAKE
 from tests.support import ROOT
 
 TABLES = sorted((ROOT / "examples" / "tables").glob("*.toml"))
+CYCLE = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 
 
 def margin(first, second, game="rps:rounds=1000", seed=0):
@@ -16,15 +16,20 @@ def margin(first, second, game="rps:rounds=1000", seed=0):
     return np.subtract(*play_match(game, players, seed).outcome.scores)
 
 
-def expected_loss(game, gifts, rounds):
-    """What a rival who sees the reader's odds takes, after playing the worst move for a while."""
-    reader, loss = make_player("reader", game, 0, 0), 0.0
+def worst_losses(game, gifts, rounds, value=0):
+    """The most that a rival who sees the reader's odds takes, from the start and from any round.
+
+    It plays its worst move for `gifts` rounds, and then its best. `value` is the game's.
+    """
+    reader, state = make_player("reader", game, 0, 0), game.start()
+    payoffs, totals = np.array(state.view()["payoffs"]), [0.0]
     for number in range(gifts + rounds):
-        earnings = reader.odds() @ reader.payoffs
+        odds = reader.policy(state)
+        earnings = np.array([odds.get(move, 0) for move in state.legal_moves(0)]) @ payoffs
         rival = earnings.argmax() if number < gifts else earnings.argmin()
-        loss -= earnings[rival] * (number >= gifts)
-        reader.step(reader.dice.weighted(reader.odds()), int(rival))
-    return loss
+        totals.append(totals[-1] + earnings[rival] - value)
+        reader.observe(state.turn(reader.choose(state), state.legal_moves(1)[rival]))
+    return -min(totals), max(np.maximum.accumulate(totals) - totals)
 
 
 @pytest.mark.parametrize("rival", ["cycle", "mimic", "biased:paper=0.8", "significance"])
@@ -39,11 +44,22 @@ def test_it_beats_a_cycle_from_either_seat_of_each_example(path):
     assert margin("cycle", "reader", game) < -200
 
 
-@pytest.mark.parametrize("scale", [1, 1000])
-def test_an_informed_rival_takes_the_stake_at_most_and_gifts_buy_little(scale):
-    game = MatrixGame(["a", "b", "c"], scale * np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]]))
-    assert 0 < expected_loss(game, 0, 2000) <= STAKE * scale
-    assert STAKE * scale < expected_loss(game, 300, 1000) <= (CEILING + STAKE / 3) * scale
+@pytest.mark.parametrize(
+    ("payoffs", "value", "win"),
+    [
+        pytest.param(CYCLE, 0, 1, id="cycle"),
+        pytest.param(1000 * CYCLE, 0, 1000, id="large payoffs"),
+        pytest.param([[0, -1, 2], [1, 0, -1], [-2, 1, 0]], 0, 2, id="duel"),
+        pytest.param([[3, -1], [-2, 1]], 1 / 7, 2.5, id="unfair"),
+    ],
+)
+def test_an_informed_rival_takes_the_stake_at_most_and_gifts_buy_little(payoffs, value, win):
+    """The bounds are those of docs/reader.md. The rival comes close, or this would prove little."""
+    game = MatrixGame(["a", "b", "c"][: len(payoffs)], payoffs)
+    from_the_start, _ = worst_losses(game, 0, 5000, value)
+    _, after_gifts = worst_losses(game, 100, 5000, value)
+    assert 9 < from_the_start / win <= 9.5
+    assert 27 < after_gifts / win <= 28.5
 
 
 def test_a_ruinous_move_that_nobody_needs_neither_dulls_it_nor_raises_its_stake():
@@ -54,7 +70,7 @@ def test_a_ruinous_move_that_nobody_needs_neither_dulls_it_nor_raises_its_stake(
         rounds=200,
     )
     assert margin("reader", "biased:a=1", game) > 180
-    assert 0 < expected_loss(game, 0, 300) <= STAKE
+    assert 8 < worst_losses(game, 0, 3000)[0] <= 9.5
 
 
 def test_difficulty_runs_from_letting_the_person_win_to_beating_them():
