@@ -14,10 +14,9 @@ import typer
 from outread import make_game
 from outread.arena.comparison import Comparison
 from outread.arena.plan import Plan
-from outread.arena.runs import Venue, play_plan
+from outread.arena.runs import play_plan
 from outread.arena.series import GameResult
 from outread.cli.output import show_table
-from outread.core.intervals import share_interval
 
 Games = Callable[[int, int], Iterator[GameResult]]
 
@@ -43,7 +42,7 @@ def flipped(chances: tuple[float, float, float], seed: int, count: int) -> Itera
 def played_out(chance: float, seed: int, count: int) -> Iterator[GameResult]:
     players = (f"biased:paper={chance},rock=0", "biased:rock=1")
     plan = Plan(make_game("rps:rounds=1"), players, count, seed)
-    return (result for _, result in play_plan(plan, Venue()))
+    return (result for _, result in play_plan(plan))
 
 
 def row(label: str, games: Games, runs: int, most_games: int) -> list[object]:
@@ -52,7 +51,7 @@ def row(label: str, games: Games, runs: int, most_games: int) -> list[object]:
         comparison, alarm = Comparison(), False
         for result in games(seed, most_games):
             comparison.add(result)
-            low, high = share_interval(comparison.tally.points, comparison.tally.games)
+            low, high = comparison.tally.interval
             alarm |= not low <= 0.5 <= high
             if comparison.verdict != "undecided":
                 break

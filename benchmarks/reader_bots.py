@@ -5,27 +5,21 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from benchmarks.throws import GREENBERG, PEERS, mean_of, play, seated
-from outread import make_game
-from outread.bridges.roshambo import THROWS, bot_names
+from benchmarks.throws import GREENBERG, PEERS, mean_of, seated
+from outread import make_game, play_match
+from outread.arena.standings import PUBLISHED_GAME, aggregate
+from outread.bridges.roshambo import bot_names
 from outread.cli.output import show_table, with_interval
-from outread.core.arrays import Floats
 from outread.core.intervals import Interval
-from outread.games.matrix.rules import RPS_PAYOFFS
 
 RESAMPLES = 1_000
-RPS = make_game("rps")
+RPS = make_game(PUBLISHED_GAME)
 
 
-def score(player: str, bot: str, match: int) -> int:
+def score(player: str, bot: str, match: int) -> float:
     ours, theirs = seated(player, RPS, 0, bot, match), seated(f"roshambo:{bot}", RPS, 1, bot, match)
-    return sum(RPS_PAYOFFS[row][column] for row, column in play(ours, theirs, THROWS))
-
-
-def aggregate(means: Floats) -> Floats:
-    """The mean over the bots, less the largest mean loss to one of them."""
-    result: Floats = means.mean(axis=-1) + means.min(axis=-1)
-    return result
+    own, rival = play_match(RPS, [ours, theirs], match).outcome.scores
+    return own - rival
 
 
 def row(player: str, matches: int) -> list[object]:
@@ -33,14 +27,14 @@ def row(player: str, matches: int) -> list[object]:
     scores = np.array([[score(player, bot, match) for bot in bots] for match in range(matches)])
     means = scores.mean(axis=0)
     draws = np.random.default_rng(0).integers(matches, size=(RESAMPLES, *scores.shape))
-    resampled = aggregate(scores[draws, np.arange(len(bots))].mean(axis=1))
+    resampled = [*map(aggregate, scores[draws, np.arange(len(bots))].mean(axis=1).tolist())]
     return [
         player,
         matches,
         mean_of(scores.mean(axis=1), ".1f"),
         f"{-means.min():.1f} ({bots[means.argmin()]})",
         with_interval(
-            float(aggregate(means)), Interval(*np.quantile(resampled, (0.025, 0.975))), ".1f"
+            aggregate(means.tolist()), Interval(*np.quantile(resampled, (0.025, 0.975))), ".1f"
         ),
         mean_of(scores[:, bots.index("greenberg")], ".1f"),
     ]

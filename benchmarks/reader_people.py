@@ -21,9 +21,10 @@ from outread.prediction.forecaster import Forecaster
 from outread.prediction.prior import Weights
 from outread.reports.plots import figure, save_figure
 from outread.training.people import read_games
-from outread.training.prior import EPOCHS, LONGEST_GAME, example_of, train
+from outread.training.prior import LONGEST_GAME, example_of, train
 
 FOLDS = 4
+EPOCHS = 20
 OPENING = 30
 SMOOTHING = 10
 RPS = make_game("rps")
@@ -70,7 +71,7 @@ def main(
     rows: dict[str, list[Floats]] = {player: [] for player in ("reader", GREENBERG, *PEERS)}
     for held_out in fold:
         seen = [each for person, each in enumerate(examples) if person % FOLDS != held_out]
-        weights = train(seen + more, epochs=epochs, seed=0, on_epoch=lambda loss: None)
+        weights, _ = train(seen + more, epochs=epochs, seed=0)
         for person in range(held_out, len(games), FOLDS):
             for player, found in rows.items():
                 found.append(replay(player, games[person], weights, person, repeats))

@@ -9,9 +9,10 @@ import typer
 
 from outread import Opponent, make_game
 from outread.arena.executors import InProcess
-from outread.arena.series import Pairing, play_many
-from outread.arena.tally import Tally
+from outread.arena.series import Pairing, SeriesRange, play_ranges
+from outread.arena.tally import PairingTally
 from outread.cli.output import show_table, with_interval
+from outread.core.intervals import Interval, share_interval
 from outread.reports.plots import figure, save_figure
 
 RIVALS = ("random", "mimic", "cycle:length=20")
@@ -31,19 +32,23 @@ LONG_MATCH = 100_000
 STRETCH = 2_000
 
 
-def win_shares(player: str, rival: str, games: int, first_to: int = 10) -> list[Tally]:
+def win_shares(player: str, rival: str, games: int, first_to: int = 10) -> list[PairingTally]:
     """First games; and against a cycle, which the paper played twice, second games."""
     length = 2 if rival.startswith("cycle") else 1
     pairing = Pairing(make_game(f"rps:first_to={first_to}"), player, rival, 0, length)
-    places = [Tally() for _ in range(length)]
-    for results in play_many(pairing, games, InProcess(), workers=1):
+    places = [PairingTally() for _ in range(length)]
+    for results in play_ranges([SeriesRange(pairing, range(games))], InProcess(), workers=1):
         for place, result in zip(places, results, strict=True):
-            place.add([result])
+            place.add_series([result])
     return places
 
 
-def cell(places: list[Tally]) -> str:
-    return ", ".join(with_interval(t.wins / t.games, t.win_interval, ".1%") for t in places)
+def win_interval(tally: PairingTally) -> Interval:
+    return share_interval(tally.wins, tally.games)
+
+
+def cell(places: list[PairingTally]) -> str:
+    return ", ".join(with_interval(t.wins / t.games, win_interval(t), ".1%") for t in places)
 
 
 def draw_figure_7(path: Path, games: int) -> None:
@@ -56,7 +61,7 @@ def draw_figure_7(path: Path, games: int) -> None:
                 shares, [100 * t.wins / games for t in tallies], "o-", label=f"to {first_to} wins"
             )
             axes.fill_between(
-                shares, *(100 * np.array([t.win_interval for t in tallies]).T), alpha=0.2
+                shares, *(100 * np.array([win_interval(t) for t in tallies]).T), alpha=0.2
             )
         axes.set(xlabel="the rival's share of paper", ylabel="games won by tdnn (%)")
         axes.legend()

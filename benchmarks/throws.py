@@ -28,17 +28,6 @@ def throw(player: Thrower) -> int:
     return player.dice.weighted(player.odds().tolist())
 
 
-def play(first: Thrower, second: Thrower, rounds: int) -> list[tuple[int, int]]:
-    """Both sides' moves. This is `play_match` without the states, which cost more than a bot."""
-    played = []
-    for _ in range(rounds):
-        row, column = throw(first), throw(second)
-        first.step(row, column)
-        second.step(column, row)
-        played.append((row, column))
-    return played
-
-
 def mean_of(values: Iterable[float], form: str) -> str:
     mean = RunningMean()
     for value in values:

@@ -9,7 +9,7 @@ import psutil
 
 from outread import make_game
 from outread.arena.executors import open_executor
-from outread.arena.series import Pairing, play_many
+from outread.arena.series import Pairing, SeriesRange, play_ranges
 
 NOISY = """
     import random
@@ -31,7 +31,8 @@ def play(game, a, b, games=2, seed=0, **options):
     """Each game's result, with its transcript."""
     pairing = Pairing(make_game(game), a, b, seed, transcribe=True, **options)
     with open_executor(1) as executor:
-        return [result for series in play_many(pairing, games, executor, 1) for result in series]
+        played = play_ranges([SeriesRange(pairing, range(games))], executor, 1)
+        return [result for series in played for result in series]
 
 
 def own_moves(result):

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from outread.arena.bot_files import Parcel, files_of, fingerprint
+from outread.arena.bot_files import FileBundle, files_of, fingerprint
 from tests.arena.bots import play, write
 
 BOT = """
@@ -57,9 +57,9 @@ def test_a_parcel_plays_where_the_originals_are_not(bot, tmp_path):
     script = "#!/bin/sh\nwhile read -r word _; do [ $word = choose ] && echo move rock; done"
     write(bot, script, "rock").chmod(0o755)
     specs = ["kaggle:my bot/bot.py", "cmd:'my bot/rock'"]
-    parcel = Parcel.of(specs)
+    bundle = FileBundle.of(specs)
     bot.rename(tmp_path / "gone")
-    (result,) = play("rps:rounds=2", *parcel.unpack(tmp_path / "far away").values(), games=1)
+    (result,) = play("rps:rounds=2", *bundle.unpack(tmp_path / "far away").values(), games=1)
     assert result.transcript["moves"] == [("paper", "rock")] * 2
 
 

@@ -7,7 +7,8 @@ import pytest
 from outread.arena.evidence import Evidence
 from outread.arena.ratings import rate
 from outread.arena.series import GameResult
-from outread.arena.tally import MOST_CAUSES, Repeats, Tally
+from outread.arena.tally import MOST_CAUSES, PairingTally, Repeats
+from outread.core.tally import Tally
 
 
 def compare(rng, chances, most_games):
@@ -65,9 +66,9 @@ def test_rating_intervals_hold_the_truth_95_times_in_100():
 
 
 def test_counts_stay_small_however_varied_the_games():
-    tally, repeats = Tally(), Repeats()
+    tally, repeats = PairingTally(), Repeats()
     for number in range(5000):
-        tally.add([GameResult(number, 0, 0, f"error {number}", "")])
+        tally.add_series([GameResult(number, 0, 0, f"error {number}", "")])
         repeats.add(GameResult(number, 0, 0, None, str(number)))
     assert (tally.forfeits.total(), len(tally.forfeits)) == (5000, MOST_CAUSES + 1)
     assert len(repeats.seen) < 5000

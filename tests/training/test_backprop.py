@@ -3,11 +3,11 @@ import pytest
 
 from outread import OutreadError, make_player
 from outread.games.tictactoe.backprop import SHAPES, SHIPPED, Weights, load_weights
-from outread.training.backprop import Lessons, gradient, train
+from outread.training.backprop import TrainingSet, gradient, train
 from tests.games.tictactoe.solver import best_moves, open_states
 from tests.support import run_json
 
-LESSONS = Lessons(np.array([[1.0, -1, 0] * 3, [0, 0, 1] * 3]), np.eye(2, 9, 2, dtype=bool))
+EXAMPLES = TrainingSet(np.array([[1.0, -1, 0] * 3, [0, 0, 1] * 3]), np.eye(2, 9, 2, dtype=bool))
 
 
 def test_the_command_trains_a_network_that_plays_as_well_as_it_says(tmp_path):
@@ -20,19 +20,21 @@ def test_the_command_trains_a_network_that_plays_as_well_as_it_says(tmp_path):
 
 def test_the_gradient_is_that_of_the_cross_entropy():
     def loss(weights):
-        _, outputs = weights.forward(LESSONS.inputs)
-        return -np.log(np.where(LESSONS.best, outputs, 1 - outputs))[LESSONS.inputs == 0].sum() / 2
+        _, outputs = weights.forward(EXAMPLES.inputs)
+        return (
+            -np.log(np.where(EXAMPLES.best, outputs, 1 - outputs))[EXAMPLES.inputs == 0].sum() / 2
+        )
 
     rng = np.random.default_rng(0)
-    weights = train(LESSONS, epochs=0, seed=0)
-    for index, slope in enumerate(gradient(weights, LESSONS)):
+    weights = train(EXAMPLES, epochs=0, seed=0)
+    for index, slope in enumerate(gradient(weights, EXAMPLES)):
         step = 1e-7 * rng.normal(size=SHAPES[index])
         moved = weights._replace(**{Weights._fields[index]: weights[index] + step})
         assert loss(moved) - loss(weights) == pytest.approx((slope * step).sum(), rel=1e-3)
 
 
 def test_the_seed_fixes_the_weights():
-    first, again, other = (train(LESSONS, 3, seed).output for seed in (1, 1, 2))
+    first, again, other = (train(EXAMPLES, 3, seed).output for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
 

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from outread.analysis.meters import Meter, unmetered
 from outread.catalog import GameSpec
 from outread.core.files import FilePath
+from outread.core.progress import Reporter, no_progress
 
 if TYPE_CHECKING:
     from outread.analysis.result import Analysis
@@ -25,7 +25,7 @@ def analyze(
     players: Iterable[str] | None = None,
     seed: int = 0,
     workers: int = 1,
-    progress: Meter = unmetered,
+    progress: Reporter = no_progress,
 ) -> "Analysis":
     """Find the habits in logs of people's play, as `outread analyze` does.
 
@@ -34,12 +34,12 @@ def analyze(
     compared. `players` are the specs to replay. `progress(label, total)` gives a context manager,
     which yields a function to call with each amount of work done.
     """
-    from outread.analysis import steps
+    from outread.analysis import layout, steps
 
     paths = [files] if isinstance(files, str | os.PathLike) else list(files)
     table = steps.table_of(game)
     specs = steps.check_players([players] if isinstance(players, str) else players, table)
     codes = {str(code): move for code, move in (moves or {}).items()}
-    reading = steps.Reading(codes, columns or {}, by, seat, same_people, encoding)
-    log = steps.read_log(paths, table, reading, progress)
-    return steps.study(log, table, by, steps.Replay(specs, seed, workers), progress)
+    options = layout.ReadOptions(codes, columns or {}, by or None, seat, same_people, encoding)
+    log = steps.read_log(paths, table, options, progress)
+    return steps.analyze_log(log, table, options.by, specs, seed, workers, progress)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from outread.core.errors import BadFile, SpecError, UnknownMove, not_one_of, one_of, quoted
 from outread.games.matrix.rules import RPS_MOVES, MatrixGame
@@ -54,14 +53,6 @@ def round_number(cell: str, *, plain: bool) -> int:
     raise BadFile(f"{quoted(cell)} is not a round's number; expected a whole number")
 
 
-class Play(NamedTuple):
-    """One person's round, with moves by number or `MISSED`."""
-
-    move: int
-    rival_move: int
-    seat: int
-
-
 class Vocabulary:
     """The words for a game's moves. `codes` are the user's own, and come before any other."""
 
@@ -83,10 +74,10 @@ class Vocabulary:
         word = self._word(cell)
         return any(words.get(word, MISSED) != MISSED for words in self._words)
 
-    def play(self, move: str, rival_move: str, seat_cell: str) -> Play:
+    def play(self, move: str, rival_move: str, seat_cell: str) -> tuple[int, int, int]:
+        """A person's move and their rival's, by number or as `MISSED`, and the person's seat."""
         seat = self._seat_of(move, rival_move, folded(seat_cell))
-        own, rival = self._number(move, seat), self._number(rival_move, 1 - seat)
-        return Play(own, rival, seat)
+        return self._number(move, seat), self._number(rival_move, 1 - seat), seat
 
     def _word(self, cell: str) -> str:
         word = folded(cell)

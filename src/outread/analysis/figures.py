@@ -1,6 +1,7 @@
 """The plots of an analysis, drawn to fit a journal's page."""
 
 import math
+import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from outread.analysis.tables import label, names_of
 from outread.core.arrays import Bools, Floats
 from outread.core.files import FilePath
 from outread.core.seeds import generator
-from outread.reports.plots import PALETTE, figure, save_figure
+from outread.reports.plots import PALETTE, figure, inline_svg, save_figure
 
 WIDTH = 6.4
 MARKERS = "osD^vPX"
@@ -65,6 +66,13 @@ def figures(people: Sequence[Person], groups: Sequence[Group]) -> Iterator[tuple
 def save_figures(people: Sequence[Person], groups: Sequence[Group], folder: FilePath) -> None:
     for kind, drawing in figures(people, groups):
         save_figure(drawing, Path(folder) / f"{kind}.pdf")
+
+
+def inline_figures(people: Sequence[Person], groups: Sequence[Group]) -> dict[str, str]:
+    with warnings.catch_warnings():
+        # The browser draws the text, and has the letters that Matplotlib's font lacks.
+        warnings.filterwarnings("ignore", "Glyph")
+        return {kind: inline_svg(drawing) for kind, drawing in figures(people, groups)}
 
 
 def _some(people: Sequence[Person]) -> Sequence[Person]:

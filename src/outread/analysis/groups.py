@@ -12,12 +12,11 @@ from itertools import combinations
 from typing import TypeAlias
 
 import numpy as np
-from scipy.special import stdtrit
 
 from outread.analysis.cells import natural
 from outread.analysis.people import ANY, Person
 from outread.core.arrays import Floats
-from outread.core.intervals import Interval, RunningMean, share_interval
+from outread.core.intervals import Interval, RunningMean, share_interval, student_interval
 
 SHARES = ("shares", "transitions", "stay", "shift", "habits")
 """The kinds of measure that lie between 0 and 1."""
@@ -108,8 +107,7 @@ def difference(first: Mapping[str, float], second: Mapping[str, float]) -> Estim
     welch = errors.sum() ** 2 / (errors**2 / (len(one) - 1, len(two) - 1)).sum()
     unpaired = (people - len(shared)) / (len(one) + len(two))
     freedom = len(shared) - 1 + (welch - len(shared) + 1) * unpaired
-    spread = float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
-    return Estimate(mean, Interval(mean - spread, mean + spread), people)
+    return Estimate(mean, student_interval(mean, math.sqrt(variance), freedom), people)
 
 
 def _correlation(pairs: Floats) -> float:

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from outread.analysis.cells import Vocabulary, is_empty, tidy
 from outread.analysis.headings import ASIDES, EXPORTED, GAMES, HEADINGS, KNOWN, ROLES, key_of
-from outread.analysis.sheets import Row
 from outread.core.errors import LONGEST_LIST, BadFile, SpecError, not_one_of, quoted
+from outread.core.sheets import Row
 
 BY_FILE = "file"
 TWO_SIDED = ("move1", "move2")
 
 
-class Side(NamedTuple):
+class PlayerColumns(NamedTuple):
     """The columns of one person's half of a row. None is a column that the sheet does not have."""
 
     player: int | None
@@ -28,7 +28,7 @@ class Side(NamedTuple):
 class Layout(NamedTuple):
     line: int
     header: list[str]
-    sides: tuple[Side, ...]
+    sides: tuple[PlayerColumns, ...]
     round: int | None
     game: tuple[int, ...]
     game_name: int | None
@@ -39,11 +39,15 @@ class Layout(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wishes:
-    """What the user said about the columns. An empty heading says that there is no such column."""
+class ReadOptions:
+    """The arguments of `analyze` that say how to read. An empty heading means no such column."""
 
-    columns: Mapping[str, str] = field(default_factory=dict)
-    by: str | None = None
+    moves: Mapping[str, str]
+    columns: Mapping[str, str]
+    by: str | None
+    seat: int | None
+    same_people: bool
+    encoding: str | None
 
     def __post_init__(self) -> None:
         for role in self.columns:
@@ -59,7 +63,9 @@ class NoLog(BadFile):
     """A sheet with no column of moves."""
 
 
-def find_layout(where: str, opening: Sequence[Row], wishes: Wishes, words: Vocabulary) -> Layout:
+def find_layout(
+    where: str, opening: Sequence[Row], options: ReadOptions, words: Vocabulary
+) -> Layout:
     """The layout of a sheet that begins with these rows, none of which is empty."""
     if not opening:
         raise NoLog(f"{where}: there is nothing in it; expected a header and a row for each round")
@@ -67,14 +73,14 @@ def find_layout(where: str, opening: Sequence[Row], wishes: Wishes, words: Vocab
     usual = Counter(widths).most_common(1)[0][0]
 
     def likeness(index: int) -> tuple[int, bool]:
-        headings = sum(map(wishes.is_heading, opening[index][1]))
+        headings = sum(map(options.is_heading, opening[index][1]))
         wide = widths[index] >= usual
         return headings if wide or headings > 1 else 0, wide
 
     top = max(range(len(opening)), key=likeness)
     line, header = opening[top]
     below = [cells for _, cells in opening[top + 1 :] if cells != header]
-    return _Header(where, line, header, below, wishes, words).layout()
+    return _Header(where, line, header, below, options, words).layout()
 
 
 class _Header:
@@ -84,12 +90,12 @@ class _Header:
         line: int,
         cells: list[str],
         below: Sequence[Sequence[str]],
-        wishes: Wishes,
+        options: ReadOptions,
         words: Vocabulary,
     ) -> None:
-        self.where, self.line, self.cells, self.wishes = where, line, cells, wishes
+        self.where, self.line, self.cells, self.options = where, line, cells, options
         self.keys = [key_of(cell) for cell in cells]
-        self.given = {role: self._named(name) for role, name in wishes.columns.items()}
+        self.given = {role: self._named(name) for role, name in options.columns.items()}
         self.taken = {column for column in self.given.values() if column is not None}
         self.of_moves = [
             column for column in range(len(cells)) if _holds_moves(column, below, words)
@@ -114,7 +120,7 @@ class _Header:
             game = (pair,)
         return Layout(self.line, self.cells, sides, number, game, name, exported, seat, pair, group)
 
-    def _sides(self) -> tuple[Side, ...]:
+    def _sides(self) -> tuple[PlayerColumns, ...]:
         two_sided = any(self.given.get(role) is not None for role in TWO_SIDED)
         if not two_sided and (move := self._find("move")) is not None:
             return (self._one_side(move),)
@@ -124,10 +130,10 @@ class _Header:
             for role, column in (("player1", one), ("player2", two)):
                 if column is None:
                     self._insist_on(role)
-            return Side(one, first, two, second), Side(two, second, one, first)
+            return PlayerColumns(one, first, two, second), PlayerColumns(two, second, one, first)
         return self._sides_under_names()
 
-    def _one_side(self, move: int) -> Side:
+    def _one_side(self, move: int) -> PlayerColumns:
         player, rival_move = self._find("player"), self._find("opponent_move")
         rival = self._find("opponent", strict=False)
         if rival_move is None and "opponent_move" not in self.given:
@@ -138,9 +144,9 @@ class _Header:
                 raise self._ask(f"{self._list(spare)} may be the opponent's move", "opponent_move")
         if player is None:
             self._insist_on("player")
-        return Side(player, move, rival, rival_move)
+        return PlayerColumns(player, move, rival, rival_move)
 
-    def _sides_under_names(self) -> tuple[Side, ...]:
+    def _sides_under_names(self) -> tuple[PlayerColumns, ...]:
         """A class's sheet: `round, Ana, Ben`, with the moves of each below their name."""
         spare = self._spare()
         named = self.given.keys() - {"round", "game"}
@@ -151,9 +157,8 @@ class _Header:
             )
         self.taken.update(spare)
         titles = ["" if self._is_seat(column) else tidy(self.cells[column]) for column in spare]
-        return Side(None, spare[0], None, spare[1], titles[0]), Side(
-            None, spare[1], None, spare[0], titles[1]
-        )
+        first = PlayerColumns(None, spare[0], None, spare[1], titles[0])
+        return first, PlayerColumns(None, spare[1], None, spare[0], titles[1])
 
     def _is_seat(self, column: int) -> bool:
         return any(self.keys[column] in HEADINGS[role][0] for role in ("player1", "player2"))
@@ -166,7 +171,7 @@ class _Header:
         return tuple(columns)
 
     def _group(self) -> int | None:
-        by = self.wishes.by
+        by = self.options.by
         if by is None or (key_of(by) == BY_FILE and BY_FILE not in self.keys):
             return None
         return self._named(by)
@@ -205,7 +210,7 @@ class _Header:
             raise self._ask(f"no column is known to be the {role}", role)
 
     def _spare(self) -> list[int]:
-        by = key_of(self.wishes.by or "")
+        by = key_of(self.options.by or "")
         return [
             column
             for column, key in enumerate(self.keys)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outread.analysis.cells import folded, natural
-from outread.analysis.rows import LINE, MOVE, RIVAL_MOVE, ROUND, SEAT, STRAND, Rows
+from outread.analysis.rows import LINE, MOVE, RIVAL_MOVE, ROUND, ROW_KEY, SEAT, Rows
 from outread.core.arrays import Bools, Ints
 from outread.core.errors import BadFile, SpecError, quoted
 from outread.prediction.habits.situations import MISSED
@@ -19,7 +19,7 @@ NEW_GAME = 0
 """The step to the first round of a game."""
 
 
-class Record(NamedTuple):
+class PersonRounds(NamedTuple):
     """One person's rounds in one group. `steps` is 1 where a round follows the one before."""
 
     player: str
@@ -31,7 +31,7 @@ class Record(NamedTuple):
 
 
 class Log(NamedTuple):
-    records: list[Record]
+    records: list[PersonRounds]
     left_out: dict[str, int]
     notes: list[str]
 
@@ -40,29 +40,29 @@ class Log(NamedTuple):
         return sum(len(record.moves) for record in self.records)
 
 
-def arrange(rows: Rows, *, same_people: bool) -> Log:
+def arrange(rows: Rows) -> Log:
     if not rows.numbers:
         others = ", ".join(map(quoted, sorted(rows.left_out)))
         cause = f"only rounds of {others}; --game takes a table's file" if others else "no rounds"
         raise BadFile(f"{rows.sources[0].where}: it has {cause}")
-    return _Arranger(rows).arrange(same_people)
+    return _Arranger(rows).arrange()
 
 
 class _Arranger:
     def __init__(self, rows: Rows) -> None:
         self.rows, self.notes = rows, list(rows.notes)
         self.table = np.frombuffer(rows.numbers, np.int64).reshape(-1, SEAT + 1).T
-        self.strand = self.table[STRAND]
-        self.source = self._by_row([strand.source for strand in rows.strands])
+        self.row_key = self.table[ROW_KEY]
+        self.source = self._by_row([key.source for key in rows.row_keys])
 
-    def arrange(self, same_people: bool) -> Log:
-        strands = self.rows.strands
-        names = self._one_spelling([strand.player for strand in strands])
-        games = self._numbered([strand.game for strand in strands], _natural_cells)
+    def arrange(self) -> Log:
+        row_keys = self.rows.row_keys
+        names = self._one_spelling([key.player for key in row_keys])
+        games = self._numbered([key.game for key in row_keys], _natural_cells)
         order, repeats = self._sort(self._numbered(names), games)
-        if len(repeats) or not all(any(strand.game) for strand in strands):
+        if len(repeats) or not all(any(key.game) for key in row_keys):
             # Without ids that hold across files, a game cannot be known to go on in the next one.
-            names, games = self._keep_files_apart(names, order, repeats, same_people)
+            names, games = self._keep_files_apart(names, order, repeats)
             order, repeats = self._sort(self._numbered(names), games)
         if len(repeats):
             raise self._repeated(order, repeats)
@@ -73,19 +73,19 @@ class _Arranger:
         records = self._records(order, steps, names)
         return Log(records, dict(sorted(self.rows.left_out.items())), self.notes)
 
-    def _by_row(self, by_strand: Sequence[int]) -> Ints:
-        values: Ints = np.array(by_strand, np.int32)[self.strand]
+    def _by_row(self, by_key: Sequence[int]) -> Ints:
+        values: Ints = np.array(by_key, np.int32)[self.row_key]
         return values
 
-    def _numbered(self, by_strand: Sequence[Any], key: Callable[[Any], Any] = natural) -> Ints:
-        """For each row, the rank of its strand's value."""
-        ranks = {value: rank for rank, value in enumerate(sorted(set(by_strand), key=key))}
-        return self._by_row([ranks[value] for value in by_strand])
+    def _numbered(self, by_key: Sequence[Any], key: Callable[[Any], Any] = natural) -> Ints:
+        """For each row, the rank of its row key's value."""
+        ranks = {value: rank for rank, value in enumerate(sorted(set(by_key), key=key))}
+        return self._by_row([ranks[value] for value in by_key])
 
     def _one_spelling(self, names: Sequence[str]) -> list[str]:
-        """Each strand's name in its commonest spelling."""
+        """Each row key's name in its commonest spelling."""
         uses: Counter[str] = Counter()
-        for name, count in zip(names, np.bincount(self.strand).tolist(), strict=True):
+        for name, count in zip(names, np.bincount(self.row_key).tolist(), strict=True):
             uses[name] += count
         chosen: dict[str, str] = {}
         spellings = {
@@ -106,26 +106,26 @@ class _Arranger:
         return order, np.flatnonzero(~_changes(order, keys)[1:])
 
     def _keep_files_apart(
-        self, names: list[str], order: Ints, repeats: Ints, same_people: bool
+        self, names: list[str], order: Ints, repeats: Ints
     ) -> tuple[list[str], Ints]:
         """Two files that each have their own round 1 of game 1 for player 1 count on their own."""
-        strands, sources = self.rows.strands, self.rows.sources
+        row_keys, sources = self.rows.row_keys, self.rows.sources
         earlier, later = order[repeats], order[repeats + 1]
         across = self.source[earlier] != self.source[later]
         moves = self.table[MOVE : RIVAL_MOVE + 1]
         if across.any() and np.array_equal(moves[:, earlier[across]], moves[:, later[across]]):
             raise self._repeated(order, repeats[across])
-        if across.any() and not same_people:
+        if across.any() and not self.rows.options.same_people:
             self.notes.append(
                 "The files use the same names for different rounds, so each file's people are "
                 "kept apart; --same-people joins them."
             )
-            names = [f"{sources[s.source].label}/{n}" for s, n in zip(strands, names, strict=True)]
-        games = [(sources[strand.source].label, *strand.game) for strand in strands]
+            names = [f"{sources[s.source].label}/{n}" for s, n in zip(row_keys, names, strict=True)]
+        games = [(sources[key.source].label, *key.game) for key in row_keys]
         return names, self._numbered(games, _natural_cells)
 
     def _note_shared_names(self, names: Sequence[str]) -> None:
-        places = {(name, each.source) for name, each in zip(names, self.rows.strands, strict=True)}
+        places = {(name, each.source) for name, each in zip(names, self.rows.row_keys, strict=True)}
         if len(places) > len(set(names)):
             self.notes.append(
                 "A name that is in several files is taken as one person; --by file parts them."
@@ -134,12 +134,12 @@ class _Arranger:
     def _repeated(self, order: Ints, repeats: Ints) -> BadFile:
         place = repeats[order[repeats + 1].argmin()]
         first, again = order[place], order[place + 1]
-        strand = self.rows.strands[self.strand[again]]
+        key = self.rows.row_keys[self.row_key[again]]
         here, there = (self.rows.sources[self.source[row]] for row in (again, first))
         elsewhere = "" if here is there else f"{there.where}, "
         message = (
             f"{here.where}, line {self.table[LINE, again]}: round {self.table[ROUND, again]} of "
-            f"{quoted(strand.player)} is repeated from {elsewhere}line {self.table[LINE, first]}"
+            f"{quoted(key.player)} is repeated from {elsewhere}line {self.table[LINE, first]}"
         )
         if here is there and not here.layout.game:
             message += "; if it is another game, name its column with --columns game=NAME"
@@ -149,9 +149,9 @@ class _Arranger:
         """Where each side has a row of its own, as in oTree, the other's move is the rival's."""
         layouts = [source.layout for source in self.rows.sources]
         lacking = [bool(each.game) and each.sides[0].rival_move is None for each in layouts]
-        if "opponent_move" in self.rows.wishes.columns or not any(lacking):
+        if "opponent_move" in self.rows.options.columns or not any(lacking):
             return
-        tables = [(str(each.source), each.pair, *each.game) for each in self.rows.strands]
+        tables = [(str(each.source), each.pair, *each.game) for each in self.rows.row_keys]
         keys = (self.table[ROUND], self._numbered(tables, tuple))
         order = np.lexsort(keys)
         order = order[np.array(lacking)[self.source[order]]]
@@ -191,9 +191,9 @@ class _Arranger:
             silent = self.table[MOVE, order] == MISSED
             self.table[SEAT, order[silent]] = seats[starts.cumsum() - 1][silent]
 
-    def _records(self, order: Ints, steps: Ints, names: list[str]) -> list[Record]:
-        by = self.rows.wishes.by
-        groups = self._one_spelling([strand.group for strand in self.rows.strands])
+    def _records(self, order: Ints, steps: Ints, names: list[str]) -> list[PersonRounds]:
+        by = self.rows.options.by
+        groups = self._one_spelling([key.group for key in self.rows.row_keys])
         if len(set(groups)) > MOST_GROUPS:
             raise SpecError(
                 f"--by {by}: the column has {len(set(groups)):,} values; "
@@ -207,12 +207,12 @@ class _Arranger:
         both_seats = bool(np.ptp(self.table[SEAT]))
         records = []
         for start, end in pairwise([*np.flatnonzero(_changes(order, keys)), len(order)]):
-            strand, seat = self.strand[order[start]], int(self.table[SEAT, order[start]])
-            labels = [groups[strand], f"seat {seat}" if both_seats else ""]
+            key, seat = self.row_key[order[start]], int(self.table[SEAT, order[start]])
+            labels = [groups[key], f"seat {seat}" if both_seats else ""]
             group = ", ".join(filter(None, labels)) or EVERYONE
             part = slice(start, end)
             records.append(
-                Record(names[strand], group, seat, moves[part], rival_moves[part], steps[part])
+                PersonRounds(names[key], group, seat, moves[part], rival_moves[part], steps[part])
             )
         return records
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from outread.analysis.log import NEW_GAME, Record
-from outread.analysis.meters import Advance, ignore
+from outread.analysis.log import NEW_GAME, PersonRounds
 from outread.analysis.replay import Replayer
 from outread.core.arrays import Bools, Ints
 from outread.core.explanation import Habit
+from outread.core.progress import Advance, ignore
 from outread.games.matrix.rules import MatrixGame, SeatView
 from outread.prediction.habits.finder import HabitFinder
 from outread.prediction.habits.situations import MISSED, PERIODS
@@ -66,15 +66,8 @@ def transition(last: str, move: str) -> str:
     return f"{last}>{move}"
 
 
-class Job(NamedTuple):
-    game: MatrixGame
-    players: Sequence[str]
-    seed: int
-    records: Sequence[Record]
-
-
-def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
+def batches(records: Sequence[PersonRounds]) -> Iterator[list[PersonRounds]]:
+    batch: list[PersonRounds] = []
     rounds = 0
     for record in records:
         batch.append(record)
@@ -86,27 +79,33 @@ def batches(records: Sequence[Record]) -> Iterator[list[Record]]:
         yield batch
 
 
-def examine(job: Job, advance: Advance = ignore) -> list[Person]:
+def examine(
+    game: MatrixGame,
+    players: Sequence[str],
+    seed: int,
+    records: Sequence[PersonRounds],
+    advance: Advance = ignore,
+) -> list[Person]:
     """Examine a batch of people. `advance` is told of each round once, in parts."""
     replayers = {
-        seat: [Replayer(spec, job.game, 1 - seat, job.seed) for spec in job.players]
-        for seat in {record.seat for record in job.records}
+        seat: [Replayer(spec, game, 1 - seat, seed) for spec in players]
+        for seat in {record.seat for record in records}
     }
 
     def advance_share(rounds: float) -> None:
-        advance(rounds / (len(job.players) + 1))
+        advance(rounds / (len(players) + 1))
 
     people = []
-    for record in job.records:
+    for record in records:
         replay = {
             each.spec: each.earnings(record, advance_share) for each in replayers[record.seat]
         }
-        people.append(_person(record, job.game.side(record.seat), replay))
+        people.append(_person(record, game.side(record.seat), replay))
         advance_share(len(record.moves))
     return people
 
 
-def _person(record: Record, side: SeatView, replay: dict[str, float | None]) -> Person:
+def _person(record: PersonRounds, side: SeatView, replay: dict[str, float | None]) -> Person:
     moves, size = record.moves.astype(np.int64), len(side.moves)
     moved = moves != MISSED
     settled = moved & (record.rival_moves != MISSED)
@@ -132,7 +131,7 @@ def _person(record: Record, side: SeatView, replay: dict[str, float | None]) -> 
     )
 
 
-def _habits(record: Record, side: SeatView) -> tuple[Habit, ...]:
+def _habits(record: PersonRounds, side: SeatView) -> tuple[Habit, ...]:
     finder = HabitFinder(*side)
     columns = (record.moves.tolist(), record.rival_moves.tolist(), record.steps.tolist())
     for move, rival_move, step in zip(*columns, strict=True):

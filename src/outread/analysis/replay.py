@@ -9,9 +9,9 @@ from typing import cast
 
 import numpy as np
 
-from outread.analysis.log import NEW_GAME, Record
-from outread.analysis.meters import Advance
+from outread.analysis.log import NEW_GAME, PersonRounds
 from outread.catalog import make_player
+from outread.core.progress import Advance
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
 from outread.prediction.habits.situations import MISSED
@@ -29,7 +29,7 @@ class Replayer:
         self.player = cast("MatrixPlayer", make_player(spec, game, seat, seed))
         self.blank = {name: values.copy() for name, values in self.player.memory().items()}
 
-    def earnings(self, record: Record, advance: Advance) -> float | None:
+    def earnings(self, record: PersonRounds, advance: Advance) -> float | None:
         """Its mean payoff over the rounds in which the person moved."""
         total = 0.0
         for start in range(0, len(record.moves), ROUNDS_A_TICK):
@@ -38,7 +38,7 @@ class Replayer:
         rounds = int((record.moves != MISSED).sum())
         return round(total / rounds, DIGITS) + 0.0 if rounds else None
 
-    def _play(self, record: Record, part: slice) -> float:
+    def _play(self, record: PersonRounds, part: slice) -> float:
         player, moves = self.player, record.moves[part]
         odds = np.zeros((len(moves), len(player.moves)))
         columns = (moves.tolist(), record.rival_moves[part].tolist(), record.steps[part].tolist())

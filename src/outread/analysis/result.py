@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import asdict, dataclass
+from itertools import chain
 
 from outread.analysis import tables
 from outread.analysis.groups import Comparison, Group
 from outread.analysis.people import Person
 from outread.core.files import FilePath, write_text
 from outread.core.game import Json
+from outread.reports.pages import render_page
 from outread.reports.spreadsheets import write_csv
 
 FORMAT = 1
@@ -69,9 +71,22 @@ class Analysis:
 
     def write_html(self, path: FilePath) -> None:
         """One page, with its plots inside it."""
-        from outread.analysis.page import report_page
+        from outread.analysis.figures import MOST_DOTS, inline_figures
 
-        write_text(path, report_page(self))
+        people, groups = self.players, self.groups
+        page = render_page(
+            "analysis.html",
+            title=f"Habits in a log of {self.game}",
+            analysis=self,
+            headline=_headline(self),
+            sizes=tables.sizes_table(_headline(self), self.by, groups),
+            tables={k: tables.measure_tables(k, groups, self.comparisons) for k in tables.TITLES},
+            people=tables.people_table(people, groups, sentences=True),
+            plots=inline_figures(people, groups),
+            examples=tables.habit_examples(people, groups),
+            sampled=any(group.people > MOST_DOTS for group in groups),
+        )
+        write_text(path, page)
 
     def write_plots(self, folder: FilePath) -> None:
         """The page's plots, as a PDF file each."""
@@ -80,10 +95,24 @@ class Analysis:
         save_figures(self.players, self.groups, folder)
 
     def __repr__(self) -> str:
-        return f"<Analysis: {tables.headline(self)}>"
+        return f"<Analysis: {_headline(self)}>"
 
     def __str__(self) -> str:
-        return "\n\n".join(map(str, tables.report(self)))
+        return "\n\n".join(map(str, report(self)))
+
+
+def report(analysis: Analysis) -> list[tables.TextTable]:
+    """Every table. On a screen the last stay in view, so the long one comes first."""
+    groups, comparisons = analysis.groups, analysis.comparisons
+    parts = [tables.measure_tables(kind, groups, comparisons) for kind in tables.TITLES]
+    people = tables.people_table(analysis.players, groups, sentences=False)
+    return [people, tables.sizes_table(_headline(analysis), analysis.by, groups), *chain(*parts)]
+
+
+def _headline(analysis: Analysis) -> str:
+    people = "1 person" if analysis.people == 1 else f"{analysis.people:,} people"
+    rounds = "1 round" if analysis.rounds == 1 else f"{analysis.rounds:,} rounds"
+    return f"{people}, {rounds} of {analysis.game}, {analysis.missed:,} missed"
 
 
 def _plain(part: Person | Group | Comparison) -> Json:

@@ -19,18 +19,18 @@ from outread.analysis.cells import (
     tidy,
 )
 from outread.analysis.headings import key_of
-from outread.analysis.layout import Layout, NoLog, Side, Wishes, find_layout
-from outread.analysis.meters import Meter
-from outread.analysis.sheets import OPENING_ROWS, Row, Sheet, read_sheets
+from outread.analysis.layout import Layout, NoLog, PlayerColumns, ReadOptions, find_layout
 from outread.catalog import GAMES
 from outread.core.errors import LONGEST_LIST, BadFile, OutreadError, UnknownMove, quoted
 from outread.core.files import FilePath
+from outread.core.progress import Advance, Reporter
+from outread.core.sheets import OPENING_ROWS, Row, Sheet, read_sheets
 
 MOST_ROWS = 20_000_000
 ROWS_A_TICK = 4096
 NO_GROUP = "(empty)"
 
-STRAND, ROUND, LINE, MOVE, RIVAL_MOVE, SEAT = range(6)
+ROW_KEY, ROUND, LINE, MOVE, RIVAL_MOVE, SEAT = range(6)
 """The numbers kept for each person's round."""
 
 
@@ -42,8 +42,8 @@ class Source(NamedTuple):
     layout: Layout
 
 
-class Strand(NamedTuple):
-    """What a run of rows has in common. `game` and `pair` are folded."""
+class RowKey(NamedTuple):
+    """Whose rows these are, and of which game. `game` and `pair` are in their `folded` form."""
 
     source: int
     player: str
@@ -53,25 +53,25 @@ class Strand(NamedTuple):
 
 
 class Rows:
-    def __init__(self, game_name: str, words: Vocabulary, wishes: Wishes) -> None:
-        self.game_name, self.words, self.wishes = folded(game_name), words, wishes
+    def __init__(self, game_name: str, words: Vocabulary, options: ReadOptions) -> None:
+        self.game_name, self.words, self.options = folded(game_name), words, options
         self.sources: list[Source] = []
-        self.strands: list[Strand] = []
+        self.row_keys: list[RowKey] = []
         self.numbers = array("q")
         self.left_out: Counter[str] = Counter()
         """How many rows belong to each other game."""
         self.notes: list[str] = []
 
-    def read(self, path: FilePath, encoding: str | None, meter: Meter, label: str) -> None:
+    def read(self, path: FilePath, progress: Reporter, label: str) -> None:
         """Take in every sheet of a file that has a column of moves."""
         passed_over: list[tuple[Sheet, NoLog]] = []
         known = len(self.sources)
-        for sheet in read_sheets(path, encoding, lru_cache(self.wishes.is_heading)):
+        for sheet in read_sheets(path, self.options.encoding, lru_cache(self.options.is_heading)):
             where = f"{path}, sheet {quoted(sheet.tab)}" if sheet.tab else str(path)
             filled = (row for row in sheet.rows if "".join(row[1]).strip())
             opening = list(islice(filled, OPENING_ROWS))
             try:
-                layout = find_layout(where, opening, self.wishes, self.words)
+                layout = find_layout(where, opening, self.options, self.words)
             except NoLog as error:
                 passed_over.insert(len(passed_over) * (not opening), (sheet, error))
                 continue
@@ -81,7 +81,7 @@ class Rows:
             if sheet.guess:
                 self.notes.append(f"{where} was read as {sheet.guess}; --encoding names another.")
             body = [row for row in opening if row[0] > layout.line]
-            with meter(f"Reading {Path(path).name}", sheet.length) as advance:
+            with progress(f"Reading {Path(path).name}", sheet.length) as advance:
                 _SheetReader(self, body).read(chain(body, filled), advance)
         if len(self.sources) == known:
             raise passed_over[0][1] if passed_over else BadFile(f"{path}: it has no sheets")
@@ -98,7 +98,7 @@ class _SheetReader:
         self.rows, self.opening = rows, opening
         self.where, self.label, self.layout = rows.sources[-1]
         self.width = len(self.layout.header)
-        self.strands: dict[tuple[str, ...], int] = {}
+        self.row_keys: dict[tuple[str, ...], int] = {}
         self.play = lru_cache(maxsize=ROWS_A_TICK)(rows.words.play)
         self.folded = lru_cache(maxsize=ROWS_A_TICK)(folded)
         self.counted: Counter[tuple[object, ...]] = Counter()
@@ -117,7 +117,7 @@ class _SheetReader:
             for side in layout.sides
         ]
 
-    def read(self, rows: Iterator[Row], advance: Callable[[float], None]) -> None:
+    def read(self, rows: Iterator[Row], advance: Advance) -> None:
         for count, (line, cells) in enumerate(rows, 1):
             try:
                 self._take(line, cells)
@@ -163,16 +163,16 @@ class _SheetReader:
             move, rival_move, seat_cell = what(cells)
             play = self.play(move, rival_move, "01"[seat] if two_sided else seat_cell)
             key = ("01"[seat], *who(cells))
-            if (index := self.strands.get(key)) is None:
-                index = self.strands[key] = self._new_strand(line, seat, *key[1:])
+            if (index := self.row_keys.get(key)) is None:
+                index = self.row_keys[key] = self._new_row_key(line, seat, *key[1:])
             self.rows.numbers.extend((index, self._place(index, number), line, *play))
 
     def _place(self, index: int, number: int | None) -> int:
         """Without a column of rounds, a person's rows in a game are taken in their order."""
         if number is not None:
             return number
-        strand = self.rows.strands[index]
-        key = (self.folded(strand.player), strand.game)
+        row_key = self.rows.row_keys[index]
+        key = (self.folded(row_key.player), row_key.game)
         self.counted[key] += 1
         return self.counted[key]
 
@@ -182,7 +182,7 @@ class _SheetReader:
             return name if name != "game" else None  # That one is the header again.
         return None
 
-    def _new_strand(
+    def _new_row_key(
         self, line: int, seat: int, player: str, rival: str, group: str, pair: str, *game: str
     ) -> int:
         rows, layout = self.rows, self.layout
@@ -190,16 +190,16 @@ class _SheetReader:
         if not name:
             raise BadFile("the player is empty; expected one in every row")
         self.first_lines.setdefault(any(map(holds_value, game)), line)
-        if not game and "game" not in rows.wishes.columns:
+        if not game and "game" not in rows.options.columns:
             side = layout.sides[1 - seat] if len(layout.sides) == 2 else None
             game = (side.title if side and side.title else rival,)
-        if rows.wishes.by is not None:
+        if rows.options.by is not None:
             group = self.label if layout.group is None else tidy(group) or NO_GROUP
         source = len(rows.sources) - 1
-        rows.strands.append(Strand(source, name, tuple(map(folded, game)), group, folded(pair)))
-        return len(rows.strands) - 1
+        rows.row_keys.append(RowKey(source, name, tuple(map(folded, game)), group, folded(pair)))
+        return len(rows.row_keys) - 1
 
-    def _name(self, side: Side, seat: int, cell: str, game: Sequence[str]) -> str:
+    def _name(self, side: PlayerColumns, seat: int, cell: str, game: Sequence[str]) -> str:
         if side.player is not None and (tidy(cell) or not self.layout.exported):
             return tidy(cell)
         if side.title:

@@ -1,15 +1,14 @@
 """From files to a result: read the log, examine each person, and sum up."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from outread.analysis.cells import Vocabulary, tidy
 from outread.analysis.groups import summarise
-from outread.analysis.layout import Wishes
-from outread.analysis.log import Log, arrange
-from outread.analysis.meters import Advance, Meter
-from outread.analysis.people import Job, Person, batches, examine
+from outread.analysis.layout import ReadOptions
+from outread.analysis.log import Log, PersonRounds, arrange
+from outread.analysis.people import Person, batches, examine
 from outread.analysis.result import Analysis
 from outread.analysis.rows import Rows
 from outread.arena.executors import JOBS_PER_WORKER, in_order, open_executor
@@ -17,27 +16,13 @@ from outread.catalog import PLAYERS, GameSpec, default_player, make_game, resolv
 from outread.core.errors import BadFile, SpecError, quoted
 from outread.core.files import FilePath
 from outread.core.game import check_seat
+from outread.core.progress import Advance, Reporter
 from outread.core.seeds import resolve_seed
 from outread.games.matrix.rules import MatrixGame
 from outread.prediction.habits.situations import MISSED
 
 EVERY_PLAYER_UP_TO = 200_000
-"""Rounds. Unless told, only the default player replays a longer log."""
-
-
-class Reading(NamedTuple):
-    moves: Mapping[str, str]
-    columns: Mapping[str, str]
-    by: str | None = None
-    seat: int | None = None
-    same_people: bool = False
-    encoding: str | None = None
-
-
-class Replay(NamedTuple):
-    players: Sequence[str] | None
-    seed: int
-    workers: int
+"""Rounds. By default, a longer log is replayed by the default player alone."""
 
 
 def table_of(game: GameSpec) -> MatrixGame:
@@ -58,23 +43,33 @@ def check_players(specs: Iterable[str] | None, game: MatrixGame) -> list[str] | 
     return [*dict.fromkeys(named)]
 
 
-def read_log(paths: Sequence[FilePath], game: MatrixGame, reading: Reading, meter: Meter) -> Log:
-    seat = None if reading.seat is None else check_seat(reading.seat)
-    words = Vocabulary(game, reading.moves, seat)
-    rows = Rows(game.name, words, Wishes(reading.columns, reading.by or None))
+def read_log(
+    paths: Sequence[FilePath], game: MatrixGame, options: ReadOptions, progress: Reporter
+) -> Log:
+    seat = None if options.seat is None else check_seat(options.seat)
+    words = Vocabulary(game, options.moves, seat)
+    rows = Rows(game.name, words, options)
     for path, label in zip(paths, _labels(paths), strict=True):
-        rows.read(path, reading.encoding, meter, label)
+        rows.read(path, progress, label)
     layouts = [source.layout for source in rows.sources]
     if any(layout.round is None for layout in layouts):
         rows.notes.append("With no column of rounds, the rows were taken in their order.")
     seatless = any(len(layout.sides) == 1 and layout.seat is None for layout in layouts)
     if seatless and seat is None and not (words.symmetric or words.moves_tell_seats):
         rows.notes.append("People play the table's rows, seat 0; --seat 1 gives them its columns.")
-    return arrange(rows, same_people=reading.same_people)
+    return arrange(rows)
 
 
-def study(log: Log, game: MatrixGame, by: str | None, replay: Replay, meter: Meter) -> Analysis:
-    notes, players = list(log.notes), replay.players
+def analyze_log(
+    log: Log,
+    game: MatrixGame,
+    by: str | None,
+    players: Sequence[str] | None,
+    seed: int,
+    workers: int,
+    progress: Reporter,
+) -> Analysis:
+    notes = list(log.notes)
     if players is None and log.rounds > EVERY_PLAYER_UP_TO:
         players = [default_player(game)]
         notes.append(f"In so long a log only {players[0]} is replayed; --player all adds the rest.")
@@ -87,23 +82,24 @@ def study(log: Log, game: MatrixGame, by: str | None, replay: Replay, meter: Met
         )
     for name, count in log.left_out.items():
         notes.append(f"Rows of another game, {quoted(name)}, were left out: {count:,}.")
-    seed = resolve_seed(replay.seed)
-    jobs = (Job(game, players, seed, batch) for batch in batches(log.records))
-    with meter("Finding habits and replaying", log.rounds) as advance:
-        people = tuple(_examine_all(jobs, replay.workers, advance))
+    examine_batch = partial(examine, game, players, resolve_seed(seed))
+    with progress("Finding habits and replaying", log.rounds) as advance:
+        people = tuple(_examine_all(examine_batch, batches(log.records), workers, advance))
     groups, comparisons = summarise(people)
-    return Analysis(game.name, by or None, people, groups, comparisons, log.left_out, tuple(notes))
+    return Analysis(game.name, by, people, groups, comparisons, log.left_out, tuple(notes))
 
 
-def _examine_all(jobs: Iterator[Job], workers: int, advance: Advance) -> Iterator[Person]:
+def _examine_all(
+    task: partial[list[Person]], jobs: Iterable[list[PersonRounds]], workers: int, advance: Advance
+) -> Iterator[Person]:
     if workers < 1:
         raise SpecError(f"workers cannot be {workers}; expected 1 or more")
     if workers == 1:
         for job in jobs:
-            yield from examine(job, advance)
+            yield from task(job, advance)
         return
     with open_executor(workers) as executor:
-        for people in in_order(executor, examine, jobs, ahead=JOBS_PER_WORKER * workers):
+        for people in in_order(executor, task, jobs, ahead=JOBS_PER_WORKER * workers):
             advance(sum(person.rounds for person in people))
             yield from people
 

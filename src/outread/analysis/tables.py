@@ -1,13 +1,10 @@
 """An analysis in rows and columns: in words for a screen or a page, and in numbers for CSV."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from outread.analysis.groups import SHARES, Comparison, Estimate, Group
 from outread.analysis.people import ANY, RESULTS, Person
-
-if TYPE_CHECKING:
-    from outread.analysis.result import Analysis
 
 MOST_PEOPLE = 500
 """Rows in a table for reading. CSV and JSON have everybody."""
@@ -26,7 +23,7 @@ TITLES = {
 }
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     headings: list[str]
     rows: list[list[str]]
@@ -36,12 +33,6 @@ class Table(NamedTuple):
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         text = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
         return "\n".join([self.title, *text])
-
-
-def headline(analysis: "Analysis") -> str:
-    people = "1 person" if analysis.people == 1 else f"{analysis.people:,} people"
-    rounds = "1 round" if analysis.rounds == 1 else f"{analysis.rounds:,} rounds"
-    return f"{people}, {rounds} of {analysis.game}, {analysis.missed:,} missed"
 
 
 def label(kind: str, name: str) -> str:
@@ -57,33 +48,28 @@ def names_of(kind: str, groups: Sequence[Group]) -> list[str]:
     return [*dict.fromkeys(name for group in groups for name in group.measures.get(kind, {}))]
 
 
-def report(analysis: "Analysis") -> list[Table]:
-    """Every table. On a screen the last stay in view, so the long one comes first."""
-    parts = [measure_tables(analysis, kind) for kind in TITLES]
-    tables = [table for part in parts for table in part]
-    return [people_table(analysis, sentences=False), sizes_table(analysis), *tables]
-
-
-def sizes_table(analysis: "Analysis") -> Table:
-    return Table(
-        f"{headline(analysis)}. Means are over people, with 95% intervals.",
-        [analysis.by or "group", "people", "rounds", "missed"],
-        [[g.group, f"{g.people:,}", f"{g.rounds:,}", f"{g.missed:,}"] for g in analysis.groups],
+def sizes_table(headline: str, by: str | None, groups: Sequence[Group]) -> TextTable:
+    return TextTable(
+        f"{headline}. Means are over people, with 95% intervals.",
+        [by or "group", "people", "rounds", "missed"],
+        [[g.group, f"{g.people:,}", f"{g.rounds:,}", f"{g.missed:,}"] for g in groups],
     )
 
 
-def measure_tables(analysis: "Analysis", kind: str) -> list[Table]:
+def measure_tables(
+    kind: str, groups: Sequence[Group], comparisons: Sequence[Comparison]
+) -> list[TextTable]:
     """The groups' means of one kind, and the differences between them."""
-    names = names_of(kind, analysis.groups)
+    names = names_of(kind, groups)
     means = {
         group.group: [_estimate(kind, group.measures.get(kind, {}).get(name)) for name in names]
-        for group in analysis.groups
+        for group in groups
     }
     differences = {
         f"{each.group} less {each.baseline}": [
             _estimate(kind, each.measures.get(kind, {}).get(name), signed=True) for name in names
         ]
-        for each in analysis.comparisons
+        for each in comparisons
     }
     labels = [label(kind, name) for name in names]
     if len(means) + len(differences) <= MOST_COLUMNS:
@@ -93,21 +79,22 @@ def measure_tables(analysis: "Analysis", kind: str) -> list[Table]:
     return [_side_by_side(title, labels, columns) for title, columns in parts.items() if names]
 
 
-def _side_by_side(title: str, labels: list[str], columns: dict[str, list[str]]) -> Table:
+def _side_by_side(title: str, labels: list[str], columns: dict[str, list[str]]) -> TextTable:
     if len(columns) <= MOST_COLUMNS:
         rows = zip(labels, *columns.values(), strict=True)
-        return Table(title, ["", *columns], [list(row) for row in rows])
+        return TextTable(title, ["", *columns], [list(row) for row in rows])
     stacked = [
         [text, group, cells[row]]
         for row, text in enumerate(labels)
         for group, cells in columns.items()
     ]
-    return Table(title, ["", "group", "mean"], stacked)
+    return TextTable(title, ["", "group", "mean"], stacked)
 
 
-def people_table(analysis: "Analysis", *, sentences: bool) -> Table:
+def people_table(
+    people: Sequence[Person], groups: Sequence[Group], *, sentences: bool
+) -> TextTable:
     """The people against whom our first player earns the most come first."""
-    groups, people = analysis.groups, analysis.players
     best = names_of("replay", groups)[:1]
     moves = names_of("shares", groups)
     stays = [name for name in names_of("stay", groups) if name in RESULTS] or [ANY]
@@ -131,7 +118,14 @@ def people_table(analysis: "Analysis", *, sentences: bool) -> Table:
         title += f" ({MOST_PEOPLE} of {len(people):,}; CSV and JSON have all)"
     headings = ["player", *["group"] * grouped, "rounds", "missed", *moves]
     headings += ["stay" if name == ANY else f"{name} stay" for name in stays]
-    return Table(title, [*headings, *(f"{spec} earns" for spec in best), "habits"], rows)
+    return TextTable(title, [*headings, *(f"{spec} earns" for spec in best), "habits"], rows)
+
+
+def habit_examples(people: Sequence[Person], groups: Sequence[Group]) -> dict[str, str]:
+    """The shortest wording of each habit that was found, without its counts."""
+    found = {(h.name, h.sentence.rpartition(":")[0]) for person in people for h in person.habits}
+    shortest = dict(sorted(found, key=lambda each: (-len(each[1]), each)))
+    return {name: shortest[name] for name in names_of("habits", groups) if name in shortest}
 
 
 def _value(kind: str, value: float | None, *, digits: int = 1, signed: bool = False) -> str:

@@ -25,7 +25,7 @@ from outread.core.errors import BadFile
 from outread.core.files import MEGABYTE, file_errors, read_bytes, read_text
 from outread.core.specs import format_spec, parse_spec
 
-LARGEST_PARCEL = 256 * MEGABYTE
+LARGEST_BUNDLE = 256 * MEGABYTE
 COMMANDS = ("cmd", "gtp")
 
 NOTES = (".csv", ".jsonl", ".log", ".out", ".pid", ".txt")
@@ -65,7 +65,7 @@ def fingerprint(spec: str) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class FileBundle:
     """Players' files, each with its permissions, and their specs with `root` before each path."""
 
     files: dict[str, tuple[bytes, int]]
@@ -73,15 +73,15 @@ class Parcel:
 
     @classmethod
     def of(cls, players: Iterable[str]) -> Self:
-        specs = {spec: _with_files(spec, _in_parcel) for spec in players}
+        specs = {spec: _with_files(spec, _in_bundle) for spec in players}
         paths = {path for spec in specs for path in files_of(spec)}
-        if sum(path.stat().st_size for path in paths) > LARGEST_PARCEL:
+        if sum(path.stat().st_size for path in paths) > LARGEST_BUNDLE:
             raise BadFile(
-                f"the players' files are over the limit of {LARGEST_PARCEL // MEGABYTE} MB that is "
+                f"the players' files are over the limit of {LARGEST_BUNDLE // MEGABYTE} MB that is "
                 "sent to a cluster; install the large ones on the workers"
             )
         files = {
-            _in_parcel(str(path)): (read_bytes(path, limit=LARGEST_PARCEL), path.stat().st_mode)
+            _in_bundle(str(path)): (read_bytes(path, limit=LARGEST_BUNDLE), path.stat().st_mode)
             for path in paths
         }
         return cls(files, specs)
@@ -176,7 +176,7 @@ def _absolute(word: str) -> Path:
     return Path(os.path.normpath(Path(word).expanduser().absolute()))
 
 
-def _in_parcel(word: str) -> str:
+def _in_bundle(word: str) -> str:
     return "/".join(("root", *_absolute(word).parts[1:]))
 
 

@@ -8,12 +8,13 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import distributed
 
-from outread.arena.bot_files import Parcel
+from outread.arena.bot_files import FileBundle
 from outread.arena.worker import HOSTS, LOCAL_SPECS
 from outread.core.errors import OutreadError, quoted
 from outread.core.release import __version__
@@ -28,17 +29,17 @@ Result = TypeVar("Result")
 _dask: Any = distributed  # Most of it has no type annotations.
 
 
-class Delivery(distributed.WorkerPlugin):
+class BotFilesPlugin(distributed.WorkerPlugin):
     """Unpacks the players' files on every worker, those that join later included."""
 
-    def __init__(self, parcel: Parcel) -> None:
+    def __init__(self, bundle: FileBundle) -> None:
         self.name = f"outread-{secrets.token_hex(8)}"
-        self.parcel = parcel
+        self.bundle = bundle
         self.release = __version__
 
     def setup(self, worker: Any) -> None:
         self.folder = Path(worker.local_directory) / self.name
-        self.specs = self.parcel.unpack(self.folder)
+        self.specs = self.bundle.unpack(self.folder)
 
     def teardown(self, worker: Any) -> None:
         HOSTS.close()
@@ -48,16 +49,16 @@ class Delivery(distributed.WorkerPlugin):
 class Cluster(Executor):
     """`threads` is how many jobs its workers can run at once. Workers may come and go."""
 
-    def __init__(self, client: Any, delivery: str) -> None:
-        self._client, self._delivery = client, delivery
+    def __init__(self, client: Any, plugin: str) -> None:
+        self._client, self._plugin = client, plugin
         self._executor = client.get_executor(pure=False)
         self._pending: set[Future[Any]] = set()
         self._closed = threading.Event()
         self.threads: int = sum(client.nthreads().values())
         # Once the scheduler is lost, Dask's calls and futures can wait for ever. So they are not
-        # left to the main thread, nor the one chore to wait behind the other.
-        for chore in (self._count_threads, self._watch_scheduler):
-            threading.Thread(target=chore, daemon=True).start()
+        # left to the main thread, nor the one task to wait behind the other.
+        for task in (self._count_threads, self._watch_scheduler):
+            threading.Thread(target=task, daemon=True).start()
 
     def submit(
         self,
@@ -66,8 +67,9 @@ class Cluster(Executor):
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Future[Result]:
-        job = _Job(self._delivery, function, args, kwargs)
-        future: Future[Result] = self._executor.submit(job.run)
+        # In one piece, so that Dask does not search the arguments for keys of other tasks.
+        job = partial(_run_job, self._plugin, partial(function, *args, **kwargs))
+        future: Future[Result] = self._executor.submit(job)
         self._pending.add(future)
         future.add_done_callback(self._pending.discard)
         return future
@@ -87,45 +89,39 @@ class Cluster(Executor):
                     future.set_exception(CancelledError())
 
 
-class _Job:
-    """A call in one piece, so that Dask does not search its arguments for keys of other tasks."""
-
-    def __init__(self, delivery: str, function: Callable[..., Any], args: Any, kwargs: Any) -> None:
-        self.delivery, self.function, self.args, self.kwargs = delivery, function, args, kwargs
-
-    def run(self) -> Any:
-        plugins = _dask.get_worker().plugins
-        if (delivery := plugins.get(self.delivery)) is None:
-            return None  # The run has ended.
-        if delivery.release != __version__:
-            raise OutreadError(
-                f"a worker has Outread {__version__}, and this is {delivery.release}; "
-                "install the same release on every machine"
-            )
-        LOCAL_SPECS.set(delivery.specs)
-        try:
-            return self.function(*self.args, **self.kwargs)
-        finally:
-            if self.delivery not in plugins:
-                HOSTS.close()
+def _run_job(plugin_name: str, call: Callable[[], Result]) -> Result | None:
+    plugins = _dask.get_worker().plugins
+    if (plugin := plugins.get(plugin_name)) is None:
+        return None  # The run has ended.
+    if plugin.release != __version__:
+        raise OutreadError(
+            f"a worker has Outread {__version__}, and this is {plugin.release}; "
+            "install the same release on every machine"
+        )
+    LOCAL_SPECS.set(plugin.specs)
+    try:
+        return call()
+    finally:
+        if plugin_name not in plugins:
+            HOSTS.close()
 
 
 @contextmanager
 def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
-    delivery = Delivery(Parcel.of(players))
+    plugin = BotFilesPlugin(FileBundle.of(players))
     # Each failure is told in one line from here, and not again in Dask's tracebacks.
     for logger in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     client = _connect(address)
     try:
         try:
-            client.register_plugin(delivery)
+            client.register_plugin(plugin)
         except (ImportError, OSError) as error:
             raise OutreadError(
                 f"the cluster cannot take the run ({error}); "
                 "its scheduler and workers need Outread installed"
             ) from None
-        with Cluster(client, delivery.name) as cluster:
+        with Cluster(client, plugin.name) as cluster:
             if not cluster.threads:
                 print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
             yield cluster
@@ -134,15 +130,15 @@ def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
     except (CancelledError, _dask.comm.CommClosedError, _dask.client.ClosedClientError):
         raise OutreadError(f"lost the connection to the scheduler at {address}") from None
     finally:
-        leaving = threading.Thread(target=_leave, args=(client, delivery.name), daemon=True)
+        leaving = threading.Thread(target=_leave, args=(client, plugin.name), daemon=True)
         leaving.start()
         leaving.join(CONNECT_SECONDS)
 
 
-def _leave(client: Any, delivery: str) -> None:
+def _leave(client: Any, plugin: str) -> None:
     with suppress(Exception):
         if client.status == "running":
-            client.unregister_worker_plugin(delivery)
+            client.unregister_worker_plugin(plugin)
     with suppress(Exception):
         client.close()
 

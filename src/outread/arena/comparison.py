@@ -4,20 +4,20 @@ from dataclasses import dataclass, field
 
 from outread.arena.evidence import Evidence, Verdict
 from outread.arena.series import GameResult
-from outread.arena.tally import Repeats, Tally
+from outread.arena.tally import PairingTally, Repeats
 from outread.core.game import Json
 
 
 @dataclass
 class Comparison:
-    tally: Tally = field(default_factory=Tally)
+    tally: PairingTally = field(default_factory=PairingTally)
     repeats: Repeats = field(default_factory=Repeats)
     evidence: Evidence = field(default_factory=Evidence)
     verdict: Verdict = "undecided"
     _first_of_pair: float = 0
 
     def add(self, result: GameResult) -> None:
-        self.tally.add([result])
+        self.tally.add_series([result])
         self.repeats.add(result)
         if result.number % 2 == 0:
             self._first_of_pair = result.points
@@ -25,17 +25,13 @@ class Comparison:
             self.evidence.add(self._first_of_pair, result.points)
             self.verdict = self.evidence.verdict
 
-    @property
-    def share(self) -> float:
-        return self.tally.points / self.tally.games
-
     def as_json(self) -> Json:
         counts = self.tally.as_json()
         del counts["interval"]  # It is for a number of games that was fixed in advance.
         return {
             "verdict": self.verdict,
             **counts,
-            "share": self.share,
+            "share": self.tally.share,
             "share_interval": self.evidence.interval(),
             "repeats": self.repeats.count,
             "warnings": [warning] if (warning := self.repeats.warning()) else [],

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations, product
 from typing import NamedTuple
 
-from outread.arena.series import Pairing, Stint
+from outread.arena.series import Pairing, SeriesRange
 from outread.arena.worker import HOSTS
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError, not_one_of
@@ -93,11 +93,11 @@ class Plan:
         pair, number = divmod(index, self.games)
         return Slot(*self.pairs[pair], number)
 
-    def stints(self, done: int, *, transcribe: bool) -> Iterator[Stint]:
+    def ranges(self, done: int, *, transcribe: bool) -> Iterator[SeriesRange]:
         """What is left to play after `done` games."""
         pair, first = divmod(done, self.games)
         for a, b in self.pairs[pair:]:
-            yield Stint(self.pairing(a, b, transcribe=transcribe), range(first, self.games))
+            yield SeriesRange(self.pairing(a, b, transcribe=transcribe), range(first, self.games))
             first = 0
 
     def check_players(self) -> None:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outread.arena.tally import Tally
 from outread.core.arrays import Bools, Floats
 from outread.core.intervals import Z_95, Interval
+from outread.core.tally import Tally
 
 ELO = 400 / math.log(10)
 MOST_STEPS = 200

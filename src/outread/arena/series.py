@@ -102,27 +102,20 @@ def _transcript(seed: int, names: Sequence[str], players: Sequence[Player], matc
     }
 
 
-class Stint(NamedTuple):
+class SeriesRange(NamedTuple):
     """Some of a pairing's series, by number."""
 
     pairing: Pairing
     series: range
 
 
-def play_many(
-    pairing: Pairing, count: int, executor: Executor, workers: int
-) -> Iterator[list[GameResult]]:
-    """The results of `count` series, in order, the same whatever the number of workers."""
-    return play_stints([Stint(pairing, range(count))], executor, workers)
-
-
-def play_stints(
-    stints: Iterable[Stint], executor: Executor, workers: int
+def play_ranges(
+    ranges: Iterable[SeriesRange], executor: Executor, workers: int
 ) -> Iterator[list[GameResult]]:
     """The results of each series in order. Records are saved here, as workers may be far away."""
-    pace = _Pace()
-    for done in in_order(executor, _play_job, pace.jobs(stints), ahead=JOBS_PER_WORKER * workers):
-        pace.learn(done)
+    sizer = _JobSizer()
+    for done in in_order(executor, _play_job, sizer.jobs(ranges), ahead=JOBS_PER_WORKER * workers):
+        sizer.learn(done)
         for results in done.results:
             for result in results:
                 if done.records and result.record:
@@ -131,35 +124,35 @@ def play_stints(
             yield results
 
 
-class _Done(NamedTuple):
-    stint: int
+class _JobResult(NamedTuple):
+    range_number: int
     results: list[list[GameResult]]
     seconds: float
     records: Path | None
 
 
-class _Pace:
-    """Cuts stints into jobs of about `JOB_SECONDS`, whether a game takes a minute or 50 µs."""
+class _JobSizer:
+    """Cuts ranges into jobs of about `JOB_SECONDS`, whether a game takes a minute or 50 µs."""
 
     def __init__(self) -> None:
-        self.stint, self.size = 0, 1
+        self.range_number, self.size = 0, 1
 
-    def jobs(self, stints: Iterable[Stint]) -> Iterator[tuple[int, Stint]]:
-        for number, (pairing, left) in enumerate(stints):
-            self.stint, self.size = number, 1
+    def jobs(self, ranges: Iterable[SeriesRange]) -> Iterator[tuple[int, SeriesRange]]:
+        for number, (pairing, left) in enumerate(ranges):
+            self.range_number, self.size = number, 1
             while left:
                 job, left = left[: self.size], left[self.size :]
-                yield number, Stint(pairing, job)
+                yield number, SeriesRange(pairing, job)
 
-    def learn(self, done: _Done) -> None:
-        if done.stint == self.stint:
+    def learn(self, done: _JobResult) -> None:
+        if done.range_number == self.range_number:
             fitting = len(done.results) * JOB_SECONDS / max(done.seconds, 1e-6)
             # A quick forfeit says little about the next game, so jobs grow by steps.
             self.size = max(1, min(int(fitting), 2 * self.size, MOST_SERIES_PER_JOB))
 
 
-def _play_job(job: tuple[int, Stint]) -> _Done:
-    stint, (pairing, numbers) = job
+def _play_job(job: tuple[int, SeriesRange]) -> _JobResult:
+    range_number, (pairing, numbers) = job
     began = time.perf_counter()
     results = [pairing.play_series(series) for series in numbers]
-    return _Done(stint, results, time.perf_counter() - began, pairing.records)
+    return _JobResult(range_number, results, time.perf_counter() - began, pairing.records)

@@ -8,9 +8,9 @@ from statistics import fmean
 from outread.arena.plan import Plan, Slot
 from outread.arena.ratings import rate
 from outread.arena.series import GameResult
-from outread.arena.tally import Repeats, Tally
+from outread.arena.tally import PairingTally, Repeats
 from outread.core.game import Json
-from outread.core.intervals import Interval, RunningMean
+from outread.core.intervals import Interval, RunningMean, student_interval
 
 FORMAT = "outread-tournament"
 VERSION = 1
@@ -21,7 +21,7 @@ PUBLISHED_GAME = "rps:rounds=1000"
 class Standings:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.tallies: dict[tuple[int, int], Tally] = defaultdict(Tally)
+        self.tallies: dict[tuple[int, int], PairingTally] = defaultdict(PairingTally)
         self.repeats: dict[tuple[int, int], int] = {}
         self._latest = Repeats()
 
@@ -30,7 +30,7 @@ class Standings:
         if slot.number == 0:
             self._latest = Repeats()
         self._latest.add(result)
-        self.tallies[slot.a, slot.b].add([result])
+        self.tallies[slot.a, slot.b].add_series([result])
         self.repeats[slot.a, slot.b] = self._latest.count
 
     def as_json(self) -> Json:
@@ -90,7 +90,7 @@ class Standings:
             "return_interval": _interval_of_mean(mean, list(margins.values())),
             "exploitability": 0 - margins[hardest].mean,
             "exploited_by": self.plan.names[hardest],
-            "aggregate": mean + margins[hardest].mean,
+            "aggregate": aggregate([margin.mean for margin in margins.values()]),
         }
 
     def _warnings(self) -> Iterator[str]:
@@ -108,6 +108,11 @@ class Standings:
             yield "return and exploitability count a forfeited game at the score that it reached"
 
 
+def aggregate(means: Sequence[float]) -> float:
+    """The mean score over a field's bots, less the largest mean loss to one of them."""
+    return fmean(means) + min(means)
+
+
 def _rounded(elo: float) -> float:
     return round(elo, 1) + 0.0  # Adding zero turns -0.0 into 0.0.
 
@@ -120,8 +125,5 @@ def _interval_of_mean(mean: float, parts: Sequence[RunningMean]) -> Interval | N
     variances = [part.squares / (games - 1) / games for part in parts]
     if not any(variances):
         return Interval(mean, mean)
-    from scipy.special import stdtrit
-
     freedom = (games - 1) * sum(variances) ** 2 / sum(variance**2 for variance in variances)
-    spread = float(stdtrit(freedom, 0.975)) * math.sqrt(sum(variances)) / len(parts)
-    return Interval(mean - spread, mean + spread)
+    return student_interval(mean, math.sqrt(sum(variances)) / len(parts), freedom)

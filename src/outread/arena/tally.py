@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from outread.arena.series import GameResult
 from outread.core.game import Json
-from outread.core.intervals import Interval, RunningMean, share_interval
+from outread.core.intervals import RunningMean
+from outread.core.tally import Tally
 
 MOST_CAUSES = 20
 OTHER_CAUSES = "other causes"
@@ -16,33 +17,16 @@ WORRYING_REPEATS = 0.25
 
 
 @dataclass
-class Tally:
-    """`forfeits` counts by who forfeited ("A" or "B") and why."""
+class PairingTally(Tally):
+    """A tally with A's mean margin, and the forfeits by who forfeited ("A" or "B") and why."""
 
-    wins: int = 0
-    draws: int = 0
-    losses: int = 0
     margin: RunningMean = field(default_factory=RunningMean)
     forfeits: Counter[tuple[str, str]] = field(default_factory=Counter)
 
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
-
-    @property
-    def points(self) -> float:
-        return self.wins + self.draws / 2
-
-    @property
-    def win_interval(self) -> Interval:
-        return share_interval(self.wins, self.games)
-
-    def add(self, series: Sequence[GameResult]) -> None:
+    def add_series(self, series: Sequence[GameResult]) -> None:
         """Count games between the same two players. They are one sample of the margin, not many."""
         for result in series:
-            self.wins += result.points == 1
-            self.draws += result.points == 0.5
-            self.losses += result.points == 0
+            self.add_points(result.points)
             if result.forfeit:
                 self._add_forfeit("B" if result.points else "A", result.forfeit)
         self.margin.add(sum(result.margin for result in series) / len(series))

@@ -9,7 +9,7 @@ import typer
 
 from outread.arena.ledger import Ledger, open_ledger
 from outread.arena.plan import Plan
-from outread.arena.tally import Tally
+from outread.arena.tally import PairingTally
 from outread.cli.output import note, show
 
 MOST_GAMES = 1_000_000_000
@@ -41,7 +41,7 @@ OUT = typer.Option(metavar="DIR", help="Keep the results here. A run that is the
 
 
 @contextmanager
-def keeping(folder: Path | None, command: str, plan: Plan) -> Iterator[Ledger | None]:
+def open_run(folder: Path | None, command: str, plan: Plan) -> Iterator[Ledger | None]:
     """The ledger in `folder`, if there is one, once the players are known to be sound."""
     if folder is None:
         plan.check_players()
@@ -64,7 +64,7 @@ def warn(warnings: Iterable[str | None]) -> None:
         note(f"Warning: {warning}.")
 
 
-def show_forfeits(tally: Tally, a: str, b: str) -> None:
+def show_forfeits(tally: PairingTally, a: str, b: str) -> None:
     for (side, cause), count in tally.forfeits.most_common():
         show_forfeit(a if side == "A" else b, cause, count)
 

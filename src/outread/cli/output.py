@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from rich import box
@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
-from outread.core.intervals import Interval
+from outread.core.progress import Advance
 
 PIPE_WIDTH = 160
 
@@ -45,17 +45,15 @@ def show_table(
     print()
 
 
-def with_interval(value: float, interval: Interval | None, form: str) -> str:
+def with_interval(value: float, interval: Sequence[float] | None, form: str) -> str:
     """`51.0% (48.2% to 53.8%)`, for the format `.1%`."""
     if interval is None:
         return format(value, form)
-    return f"{value:{form}} ({interval.low:{form}} to {interval.high:{form}})"
+    return f"{value:{form}} ({interval[0]:{form}} to {interval[1]:{form}})"
 
 
 @contextmanager
-def progress(
-    label: str, total: float | None, *, done: float = 0
-) -> Iterator[Callable[[float], None]]:
+def progress(label: str, total: float | None, *, done: float = 0) -> Iterator[Advance]:
     """A progress bar, on a terminal. Call what it yields with each amount of work done."""
     console = Console(stderr=True)
     with Progress(

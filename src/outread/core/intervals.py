@@ -23,6 +23,14 @@ def share_interval(successes: float, trials: int) -> Interval:
     return Interval(max(0.0, centre - spread), min(1.0, centre + spread))
 
 
+def student_interval(mean: float, error: float, freedom: float) -> Interval:
+    """Student's interval, from a mean's standard error and its degrees of freedom."""
+    from scipy.special import stdtrit
+
+    spread = float(stdtrit(freedom, 0.975)) * error
+    return Interval(mean - spread, mean + spread)
+
+
 @dataclass
 class RunningMean:
     """The mean of independent values, in constant memory (Welford's method)."""
@@ -41,8 +49,5 @@ class RunningMean:
         """Student's interval, or None until there are two values."""
         if self.count < 2:
             return None
-        from scipy.special import stdtrit
-
         error = math.sqrt(self.squares / (self.count - 1) / self.count)
-        spread = float(stdtrit(self.count - 1, 0.975)) * error
-        return Interval(self.mean - spread, self.mean + spread)
+        return student_interval(self.mean, error, self.count - 1)

@@ -8,7 +8,7 @@ from sqlalchemy import case, func, select
 
 from outread.catalog import make_game
 from outread.core.game import State
-from outread.core.intervals import Interval, share_interval
+from outread.core.tally import Tally as Tally
 from outread.hosting.menu import Menu, short_spec
 from outread.hosting.storage.schema import matches, moves, seats
 from outread.hosting.storage.store import Store
@@ -26,39 +26,14 @@ AGAINST_MACHINES = matches.join(person, (person.c.match_key == matches.c.key) & 
 
 
 @dataclass
-class Tally:
-    """Finished matches, from one side."""
+class OpponentResults:
+    """One opponent's matches against people, from its own side."""
 
-    games: int = 0
-    wins: int = 0
-    draws: int = 0
-
-    def add(self, winner: int | None, seat: int) -> None:
-        self.games += 1
-        self.wins += winner == seat
-        self.draws += winner is None
-
-    @property
-    def losses(self) -> int:
-        return self.games - self.wins - self.draws
-
-    @property
-    def share(self) -> float:
-        """A draw counts half."""
-        return (self.wins + self.draws / 2) / self.games
-
-    @property
-    def interval(self) -> Interval:
-        return share_interval(self.wins + self.draws / 2, self.games)
-
-
-@dataclass
-class Standing:
     first: Tally = field(default_factory=Tally)
     rematch: Tally = field(default_factory=Tally)
 
 
-def standings(store: Store, menu: Menu) -> dict[str, dict[str, Standing]]:
+def standings(store: Store, menu: Menu) -> dict[str, dict[str, OpponentResults]]:
     """By the title of each game on the menu, then by opponent, the most played first."""
     finished = (
         select(
@@ -80,15 +55,17 @@ def standings(store: Store, menu: Menu) -> dict[str, dict[str, Standing]]:
     )
     with store.database.reading() as connection:
         rows = connection.execute(query).all()
-    tables: dict[str, dict[str, Standing]] = defaultdict(lambda: defaultdict(Standing))
+    tables: dict[str, dict[str, OpponentResults]] = defaultdict(
+        lambda: defaultdict(OpponentResults)
+    )
     game_of = cache(lambda name: menu.game(name)[0])
     for name, player, rematch, games, wins, draws in rows:
         if listing := menu.listings.get(name.lower()):
-            standing = tables[listing.title][short_spec(player, game_of(name))]
-            tally = standing.rematch if rematch else standing.first
-            tally.games += games
+            results = tables[listing.title][short_spec(player, game_of(name))]
+            tally = results.rematch if rematch else results.first
             tally.wins += wins
             tally.draws += draws
+            tally.losses += games - wins - draws
     return {title: dict(list(table.items())[:MOST_OPPONENTS]) for title, table in tables.items()}
 
 

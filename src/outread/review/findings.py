@@ -10,8 +10,8 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """A position from Black's side."""
+class Evaluation:
+    """An engine's evaluation of a position, from Black's side."""
 
     black_wins: float
     lead: float
@@ -27,6 +27,9 @@ class Standing:
         return f"{'B' if self.lead >= 0 else 'W'}+{abs(self.lead):.1f}"
 
 
+Standing = Evaluation
+
+
 @dataclass(frozen=True, slots=True)
 class ReviewedMove:
     """A move, the standing after it, and the move that the engine liked in its place."""
@@ -34,7 +37,7 @@ class ReviewedMove:
     number: int
     seat: int
     move: str
-    standing: Standing
+    standing: Evaluation
     best: str
 
     @property
@@ -59,8 +62,8 @@ class Mistake:
     played: ReviewedMove
     position: GoState
     line: tuple[str, ...]
-    with_played: Standing
-    with_better: Standing
+    with_played: Evaluation
+    with_better: Evaluation
 
     @property
     def better(self) -> str:
@@ -109,7 +112,7 @@ class Review:
 
     record: GameRecord
     player: str
-    start: Standing
+    start: Evaluation
     moves: list[ReviewedMove]
     mistakes: list[Mistake]
     notes: list[str]

@@ -4,12 +4,12 @@ The paper gives the layers and 200 iterations. The loss (cross-entropy) and the 
 with momentum, at a rate that falls to nothing) are chosen here.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from outread.core.arrays import Bools, Floats
+from outread.core.progress import Advance, ignore
 from outread.core.seeds import generator
 from outread.games.tictactoe.backprop import SHAPES, Weights, inputs_of
 from outread.games.tictactoe.board import CLASSIC
@@ -22,7 +22,7 @@ MOMENTUM = 0.9
 START_SPREAD = 0.3
 
 
-class Lessons(NamedTuple):
+class TrainingSet(NamedTuple):
     """The network's inputs, and which moves are best, both as `[position, cell]`."""
 
     inputs: Floats
@@ -34,35 +34,33 @@ class Lessons(NamedTuple):
         return int((~self.best[np.arange(len(moves)), moves]).sum())
 
 
-def every_lesson() -> Lessons:
+def every_position() -> TrainingSet:
     positions, solver = CLASSIC.open_positions(), Solver(CLASSIC)
     best = np.zeros((len(positions), CLASSIC.cells), bool)
     for row, position in zip(best, positions, strict=True):
         row[best_of(solver.results(position))] = True
-    return Lessons(np.array([inputs_of(position) for position in positions]), best)
+    return TrainingSet(np.array([inputs_of(position) for position in positions]), best)
 
 
-def gradient(weights: Weights, lessons: Lessons) -> Weights:
+def gradient(weights: Weights, examples: TrainingSet) -> Weights:
     """Of the cross-entropy on the free cells, averaged over the positions."""
-    hidden, outputs = weights.forward(lessons.inputs)
-    at_output = (outputs - lessons.best) * (lessons.inputs == 0) / len(outputs)
+    hidden, outputs = weights.forward(examples.inputs)
+    at_output = (outputs - examples.best) * (examples.inputs == 0) / len(outputs)
     at_hidden = at_output @ weights.output.T * (1 - hidden**2)
     return Weights(
-        lessons.inputs.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_output, at_output.sum(0)
+        examples.inputs.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_output, at_output.sum(0)
     )
 
 
-def train(
-    lessons: Lessons, epochs: int, seed: int, advance: Callable[[float], None] = lambda _: None
-) -> Weights:
+def train(examples: TrainingSet, epochs: int, seed: int, advance: Advance = ignore) -> Weights:
     rng = generator(seed, "backprop")
     weights = Weights(*(rng.normal(0, START_SPREAD, shape) for shape in SHAPES))
     velocities = [np.zeros(shape) for shape in SHAPES]
     for epoch in range(epochs):
         rate = RATE * (1 - epoch / epochs)
-        order = rng.permutation(len(lessons.inputs))
+        order = rng.permutation(len(examples.inputs))
         for batch in np.split(order, range(BATCH, len(order), BATCH)):
-            slopes = gradient(weights, Lessons(lessons.inputs[batch], lessons.best[batch]))
+            slopes = gradient(weights, TrainingSet(examples.inputs[batch], examples.best[batch]))
             for weight, velocity, slope in zip(weights, velocities, slopes, strict=True):
                 velocity *= MOMENTUM
                 velocity -= rate * slope

@@ -1,6 +1,6 @@
 """Marple's experiment: agents play a rival, and their experience files give figures 2 to 4."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from outread.core.errors import Forfeit
 from outread.core.intervals import share_interval
 from outread.core.match import play_match
 from outread.core.player import closing
+from outread.core.progress import Advance
 from outread.core.seeds import derive_seed
 from outread.games.roshambofu.experience import Experience, Recorded
 from outread.games.roshambofu.rules import ROLES, ROUNDS, STAKE, RoShamBoFu, role_of
@@ -23,9 +24,7 @@ ROLE_LABELS = ("a0: the bad hand", "a1: beats it", "a2: loses to it")
 BAR_WIDTH = 0.27
 
 
-def play(
-    agent: str, rival: str, path: Path, games: int, seed: int, advance: Callable[[float], None]
-) -> Experience:
+def play(agent: str, rival: str, path: Path, games: int, seed: int, advance: Advance) -> Experience:
     """Add `games` matches to an agent's experience, and return all of it."""
     seed = derive_seed(seed, agent)  # First hands are pooled, so each agent meets its own.
     rival_seed = derive_seed(seed, "rival", _size_of(path))

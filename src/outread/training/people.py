@@ -1,15 +1,16 @@
 """People's games of rock-paper-scissors, from CSV files with a row for each person and round."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice
 
 import numpy as np
 
 from outread.core.arrays import Ints
 from outread.core.errors import BadFile, UnknownMove, one_of, quoted
-from outread.core.files import MEGABYTE, FilePath, read_text
+from outread.core.files import MEGABYTE, FilePath
 from outread.core.game import find_move
+from outread.core.sheets import OPENING_ROWS, read_sheets
 from outread.games.matrix.rules import RPS_MOVES
 
 COLUMNS = ("game", "round", "player", "move", "opponent_move")
@@ -38,18 +39,17 @@ def read_games(path: FilePath) -> list[Ints]:
 
 def _rows(path: FilePath) -> Iterator[tuple[int, list[str]]]:
     """The cells in `COLUMNS` of each row under the header, with its line number."""
-    lines = read_text(path, limit=LARGEST_FILE).split("\n")
-    header = next((n for n, line in enumerate(lines) if COLUMNS[-1] in line.lower()), 0)
-    reader = csv.reader(
-        lines[header:], delimiter=max(",;\t|", key=lines[header].count), skipinitialspace=True
-    )
-    try:
-        names = [name.strip().lower() for name in next(reader)]
+    for sheet in read_sheets(
+        path, None, lambda cell: cell.strip().lower() in COLUMNS, LARGEST_FILE
+    ):
+        opening = list(islice(sheet.rows, OPENING_ROWS)) or [(1, [])]
+        top = next(
+            (n for n, row in enumerate(opening) if COLUMNS[-1] in "".join(row[1]).lower()), 0
+        )
+        names = [name.strip().lower() for name in opening[top][1]]
         if missing := [column for column in COLUMNS if column not in names]:
             raise BadFile(f"{path}: no column {one_of(missing)}; expected {','.join(COLUMNS)}")
-        for row in reader:
+        for line, row in chain(opening[top + 1 :], sheet.rows):
             cells = dict(zip(names, map(str.strip, row), strict=False))
             if any(cells.values()):
-                yield header + reader.line_num, [cells.get(column, "") for column in COLUMNS]
-    except csv.Error as error:
-        raise BadFile(f"{path}, line {header + reader.line_num}: {error}") from None
+                yield line, [cells.get(column, "") for column in COLUMNS]

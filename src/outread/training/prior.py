@@ -1,12 +1,13 @@
 """Trains the prior on people's games. Playing with it needs no PyTorch; this does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
 from outread.core.extras import needs_extra
+from outread.core.progress import Advance, ignore
 from outread.core.seeds import derive_seed, generator
 from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.prediction.forecaster import Forecaster
@@ -17,7 +18,6 @@ with needs_extra("train"):
     from torch import nn
 
 LONGEST_GAME = 300
-EPOCHS = 20
 BATCH = 16
 RATE = 6e-3
 WEIGHT_DECAY = 1.0
@@ -66,9 +66,9 @@ def example_of(game: Ints) -> Example:
 
 
 def train(
-    examples: Sequence[Example], *, epochs: int, seed: int, on_epoch: Callable[[float], None]
-) -> Weights:
-    """Fit the network. `on_epoch` is told each epoch's mean loss, in nats a round."""
+    examples: Sequence[Example], *, epochs: int, seed: int, advance: Advance = ignore
+) -> tuple[Weights, float]:
+    """The fitted weights, and the last epoch's mean loss in nats a round."""
     with torch.random.fork_rng():
         torch.manual_seed(derive_seed(seed, "network"))
         network, order = Network(), generator(seed, "order")
@@ -86,8 +86,8 @@ def train(
                 optimiser.step()
                 schedule.step()
                 total += loss.item()
-            on_epoch(total / batches)
-    return network.weights()
+            advance(1)
+    return network.weights(), total / batches
 
 
 def _loss(network: Network, batch: Sequence[Example]) -> torch.Tensor:

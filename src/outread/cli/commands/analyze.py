@@ -66,7 +66,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Find the habits in a log of people's play, and what they would have cost."""
-    from outread.analysis.tables import report
+    from outread.analysis.result import report
 
     check_outputs([html, csv, group_csv], inputs=files)
     analysis = analyze(

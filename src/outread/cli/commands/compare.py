@@ -7,7 +7,7 @@ import typer
 from outread.arena.comparison import Comparison
 from outread.arena.logs import GameLog
 from outread.arena.plan import Plan
-from outread.arena.runs import Venue, play_plan
+from outread.arena.runs import play_plan
 from outread.catalog import make_game
 from outread.cli.arena import (
     MOST_GAMES,
@@ -15,7 +15,7 @@ from outread.cli.arena import (
     Cluster,
     Log,
     MoveSeconds,
-    keeping,
+    open_run,
     show_forfeits,
     warn,
 )
@@ -40,11 +40,11 @@ def command(
 ) -> None:
     """Play until the evidence shows that A is better or worse than B."""
     plan = Plan(make_game(game), (a, b), max_games - max_games % 2, seed, move_seconds)
-    venue = Venue(workers, cluster, GameLog(log, game) if log else None)
+    game_log = GameLog(log, game) if log else None
     comparison = Comparison()
     with (
-        keeping(out, "compare", plan) as ledger,
-        closing(play_plan(plan, venue, ledger)) as games,
+        open_run(out, "compare", plan) as ledger,
+        closing(play_plan(plan, ledger, game_log, workers, cluster)) as games,
         progress("Comparing", plan.total) as advance,
     ):
         for _, result in games:
@@ -57,7 +57,7 @@ def command(
         show_json(comparison.as_json() | {"seed": seed})
         return
     tally = comparison.tally
-    share = with_interval(comparison.share, comparison.evidence.interval(), ".1%")
+    share = with_interval(tally.share, comparison.evidence.interval(), ".1%")
     show_table(
         ["games", "wins", "draws", "losses", "share of the points (95% interval)", "mean score"],
         [[tally.games, tally.wins, tally.draws, tally.losses, share, f"{tally.margin.mean:+.2f}"]],

@@ -5,8 +5,8 @@ import typer
 
 from outread.arena.executors import open_executor
 from outread.arena.logs import GameLog, entry
-from outread.arena.series import Pairing, Stint, play_stints
-from outread.arena.tally import Tally
+from outread.arena.series import Pairing, SeriesRange, play_ranges
+from outread.arena.tally import PairingTally
 from outread.catalog import make_game
 from outread.cli.arena import MOST_GAMES, Cluster, Log, MoveSeconds, show_forfeits
 from outread.cli.arguments import AsJson, GameArgument, PlayerA, PlayerB, Seed, Workers
@@ -47,16 +47,16 @@ def command(
         raise SpecError(f"--games ({games}) must be a multiple of --series ({series})")
     pairing = Pairing(make_game(game), a, b, seed, series, sgf, move_seconds, bool(log or only))
     first = (only - 1) // series if only else 0
-    stint = Stint(pairing, range(first, first + (1 if only else games // series)))
-    total, places = Tally(), [Tally() for _ in range(series)]
+    wanted = SeriesRange(pairing, range(first, first + (1 if only else games // series)))
+    total, places = PairingTally(), [PairingTally() for _ in range(series)]
     with (
         open_executor(workers, cluster, players=(a, b)) as executor,
-        progress("Playing", series * len(stint.series)) as advance,
+        progress("Playing", series * len(wanted.series)) as advance,
     ):
-        for results in play_stints([stint], executor, workers):
-            total.add(results)
+        for results in play_ranges([wanted], executor, workers):
+            total.add_series(results)
             for place, result in zip(places, results, strict=True):
-                place.add([result])
+                place.add_series([result])
                 if log:
                     GameLog(log, game).add(pairing, result)
             advance(series)
@@ -74,7 +74,7 @@ def command(
         show_forfeits(total, a, b)
 
 
-def _row(label: str, tally: Tally) -> list[object]:
+def _row(label: str, tally: PairingTally) -> list[object]:
     wins = f"{tally.wins} ({tally.wins / tally.games:.1%})"
     margin = with_interval(tally.margin.mean, tally.margin.interval(), "+.2f")
     return [label, tally.games, wins, tally.draws, tally.losses, margin]

@@ -6,7 +6,7 @@ import typer
 
 from outread.arena.logs import GameLog
 from outread.arena.plan import Plan
-from outread.arena.runs import Venue, play_plan
+from outread.arena.runs import play_plan
 from outread.arena.standings import Standings
 from outread.arena.tables import cross_table
 from outread.catalog import make_game
@@ -16,14 +16,13 @@ from outread.cli.arena import (
     Cluster,
     Log,
     MoveSeconds,
-    keeping,
+    open_run,
     show_forfeit,
     warn,
 )
 from outread.cli.arguments import AsJson, GameArgument, Seed, Workers
 from outread.cli.output import note, progress, show_json, show_table, with_interval
 from outread.core.game import Json
-from outread.core.intervals import Interval
 
 WIDEST_CROSS_TABLE = 12
 COUNTS = ("wins", "draws", "losses")
@@ -49,11 +48,11 @@ def command(
 ) -> None:
     """Play a round robin, or against a field of bots, and rate the players."""
     plan = Plan(make_game(game), tuple(players), games, seed, move_seconds, field)
-    venue = Venue(workers, cluster, GameLog(log, game) if log else None)
+    game_log = GameLog(log, game) if log else None
     standings = Standings(plan)
-    with keeping(out, "tournament", plan) as ledger:
+    with open_run(out, "tournament", plan) as ledger:
         with (
-            closing(play_plan(plan, venue, ledger)) as played,
+            closing(play_plan(plan, ledger, game_log, workers, cluster)) as played,
             progress("Playing", plan.total) as advance,
         ):
             for slot, result in played:
@@ -135,4 +134,4 @@ def _show_field(results: Json) -> None:
 
 
 def _elo(row: Json) -> str:
-    return with_interval(row["rating"], Interval(*row["interval"]), "+.0f")
+    return with_interval(row["rating"], row["interval"], "+.0f")

@@ -31,8 +31,8 @@ class Finding(NamedTuple):
     chance: float
 
 
-class Jury:
-    """Weighs tallies for one table. It holds nothing about any person."""
+class HabitTest:
+    """The significance test of every habit in one table. It holds nothing about any person."""
 
     def __init__(
         self, moves: Sequence[str], rival_moves: Sequence[str], payoffs: Floats, equilibrium: Floats

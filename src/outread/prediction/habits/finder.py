@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from outread.core.arrays import Array, Floats, Ints
 from outread.core.equilibria import solve
 from outread.core.explanation import Explanation, Habit
-from outread.prediction.habits.evidence import Finding, Jury
+from outread.prediction.habits.evidence import Finding, HabitTest
 from outread.prediction.habits.overlap import distinct
 from outread.prediction.habits.situations import MISSED, MOVE, PLACE, Situations
 
@@ -57,8 +57,8 @@ class HabitFinder:
     def explain(self) -> Explanation:
         """At most 5% of people who play at chance get a habit, however often this is called."""
         self._catch_up()
-        jury = _jury(*self._table)
-        findings = distinct(jury.findings(self._tally), self._log[: self._kept], jury)
+        test = _habit_test(*self._table)
+        findings = distinct(test.findings(self._tally), self._log[: self._kept], test)
         rounds = int(self._tally[self._situations.always].sum())
         return Explanation([_habit(finding) for finding in findings], rounds)
 
@@ -93,15 +93,15 @@ class HabitFinder:
 
 
 @lru_cache(maxsize=16)
-def _jury(
+def _habit_test(
     moves: tuple[str, ...],
     rival_moves: tuple[str, ...],
     cells: bytes,
     equilibrium: tuple[float, ...] | None,
-) -> Jury:
+) -> HabitTest:
     payoffs = np.frombuffer(cells).reshape(len(moves), len(rival_moves))
     odds = solve(payoffs).rows if equilibrium is None else np.array(equilibrium)
-    return Jury(moves, rival_moves, payoffs, odds)
+    return HabitTest(moves, rival_moves, payoffs, odds)
 
 
 def _habit(finding: Finding) -> Habit:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.prediction.habits.evidence import Finding, Jury
+from outread.prediction.habits.evidence import Finding, HabitTest
 from outread.prediction.habits.situations import MISSED, MOVE
 
 STANDS_OUT = 3.7
@@ -19,19 +19,19 @@ MOST_HABITS = 6
 FITTING_STEPS = 4
 
 
-def distinct(findings: list[Finding], log: Ints, jury: Jury) -> list[Finding]:
+def distinct(findings: list[Finding], log: Ints, test: HabitTest) -> list[Finding]:
     """The findings that add something, as judged on a log of the latest rounds."""
     if len(findings) < 2:
         return findings
     made = log[:, MOVE] != MISSED
-    situations, played = jury.situations.of(log, 0)[made], log[made, MOVE]
-    odds = np.tile(jury.blameless.mean(axis=0), (len(played), 1))
+    situations, played = test.situations.of(log, 0)[made], log[made, MOVE]
+    odds = np.tile(test.blameless.mean(axis=0), (len(played), 1))
     kept: list[Finding] = []
     for finding in findings:
         rule = finding.rule
-        named = np.full(jury.situations.count + 1, MISSED)  # The spare one is what MISSED indexes.
+        named = np.full(test.situations.count + 1, MISSED)  # The spare one is what MISSED indexes.
         named[rule.situations] = rule.moves
-        moves = named[situations[:, jury.situations.column_of(rule.situations[0])]]
+        moves = named[situations[:, test.situations.column_of(rule.situations[0])]]
         rounds = np.flatnonzero(moves != MISSED)
         moves = moves[rounds]
         hits = int((played[rounds] == moves).sum())

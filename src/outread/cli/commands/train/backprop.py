@@ -16,13 +16,13 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Teach the 9-48-9 tic-tac-toe network `backprop` the best move in every position."""
-    from outread.training.backprop import every_lesson, train
+    from outread.training.backprop import every_position, train
 
-    lessons = every_lesson()
+    examples = every_position()
     with progress("Epochs", epochs) as advance:
-        weights = train(lessons, epochs, seed, advance)
+        weights = train(examples, epochs, seed, advance)
     weights.save(out)
-    positions, misplayed = len(lessons.inputs), lessons.misplayed(weights)
+    positions, misplayed = len(examples.inputs), examples.misplayed(weights)
     if as_json:
         show_json(
             {"weights": str(out), "epochs": epochs, "positions": positions, "misplayed": misplayed}

@@ -29,22 +29,14 @@ def command(
     from outread.prediction.prior import FORMAT
     from outread.training.prior import example_of, train
 
-    losses: list[float] = []
     with progress("Training", epochs) as advance:
-
-        def on_epoch(loss: float) -> None:
-            losses.append(loss)
-            advance(1)
-
         examples = [example_of(game) for game in games]
-        weights = train(examples, epochs=epochs, seed=seed, on_epoch=on_epoch)
+        weights, loss = train(examples, epochs=epochs, seed=seed, advance=advance)
     rounds = sum(len(example.shifts) for example in examples)
     result = {"games": len(games), "rounds": rounds, "epochs": epochs, "seed": seed}
     FORMAT.write(out, result | {"files": [path.name for path in files]}, weights._asdict())
     if as_json:
-        show_json(result | {"loss": losses[-1], "out": str(out)})
+        show_json(result | {"loss": loss, "out": str(out)})
     else:
-        show(
-            f"Trained on {rounds:,} rounds in {len(games):,} games: {losses[-1]:.3f} nats a round."
-        )
+        show(f"Trained on {rounds:,} rounds in {len(games):,} games: {loss:.3f} nats a round.")
         show(f"Wrote {out}")

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import TypeAlias
 
 Advance: TypeAlias = Callable[[float], None]
-Meter: TypeAlias = Callable[[str, float | None], AbstractContextManager[Advance]]
+Reporter: TypeAlias = Callable[[str, float | None], AbstractContextManager[Advance]]
 """Given a label and the amount of work, it yields a function to call with each amount done."""
 
 
@@ -13,5 +13,5 @@ def ignore(amount: float) -> None:
     pass
 
 
-def unmetered(label: str, total: float | None) -> AbstractContextManager[Advance]:
+def no_progress(label: str, total: float | None) -> AbstractContextManager[Advance]:
     return nullcontext(ignore)

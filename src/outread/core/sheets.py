@@ -40,10 +40,13 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(
-    path: FilePath, encoding: str | None, is_heading: Callable[[str], bool]
+    path: FilePath,
+    encoding: str | None,
+    is_heading: Callable[[str], bool],
+    limit: int = LARGEST_FILE,
 ) -> Iterator[Sheet]:
     """The sheets of a file, whose content decides its format. Headings reveal the separator."""
-    data = read_bytes(path, limit=LARGEST_FILE)
+    data = read_bytes(path, limit=limit)
     if data.startswith(_OLD_OFFICE):
         raise BadFile(f"{path}: an old or locked workbook; save it as .xlsx or CSV")
     if data.startswith(_ZIP):
