@@ -80,11 +80,11 @@ def _nim_in_the_catalog(monkeypatch):
 
 
 def answered(host, match, move):
-    return host.think(host.play(match.setup.id, match.round, move)).result()
+    return host.advance(host.play(match.setup.id, match.round, move)).result()
 
 
 def test_the_machine_may_open_and_the_end_is_the_settled_state(host, new_host):
-    match = host.think(start(host, "nim", None, seat=1)).result()
+    match = host.advance(start(host, "nim", None, seat=1)).result()
     for move in ("2", "1", "1"):
         match = answered(host, match, move)
     stored = new_host().find(match.setup.id)
@@ -100,7 +100,7 @@ def test_another_worker_takes_up_the_thinking(host, new_host):
     assert later.find(match_id).waiting
     with pytest.raises(Conflict, match="yet to move"):
         later.play(match_id, 2, "1")
-    assert later.think(later.find(match_id)).result().state.stones == 4
+    assert later.advance(later.find(match_id)).result().state.stones == 4
 
 
 def test_thinking_is_bounded_and_holds_up_nobody(host, monkeypatch):
@@ -112,15 +112,15 @@ def test_thinking_is_bounded_and_holds_up_nobody(host, monkeypatch):
         return "1"
 
     monkeypatch.setattr(TakesOne, "choose", slowly)
-    thoughts = [host.think(start(host, "nim", None, seat=1)) for _ in range(5)]
+    jobs = [host.advance(start(host, "nim", None, seat=1)) for _ in range(5)]
     try:
         assert entered.acquire(timeout=60)
         assert entered.acquire(timeout=60)
         assert host.play(start(host, "rps", "random").setup.id, 1, "rock").round == 2
-        assert sum(thought.running() for thought in thoughts) == 2
+        assert sum(job.running() for job in jobs) == 2
     finally:
         go_on.set()
-    assert [thought.result().state.stones for thought in thoughts] == [6] * 5
+    assert [job.result().state.stones for job in jobs] == [6] * 5
 
 
 def test_a_player_that_gives_up_forfeits(host, monkeypatch):
@@ -150,9 +150,9 @@ def test_two_people_take_turns_and_each_sees_the_rounds_from_their_own_seat(host
     assert second.waiting
     for own, other in (("2", "1"), ("2", "2")):
         first = host.play(first.setup.id, first.round, own)
-        assert host.think(host.find(second.setup.id)).result().advice[second.round] == "1"
+        assert host.advance(host.find(second.setup.id)).result().advice[second.round] == "1"
         second = host.play(second.setup.id, second.round, other)
-    assert host.think(second).result().ending.outcome.winner == 1
+    assert host.advance(second).result().ending.outcome.winner == 1
     seen = [answers.rounds(host.find(match.setup.id)) for match in (first, second)]
     assert [(r["round"], r["move"], r["opponent_move"]) for r in seen[0] + seen[1]] == [
         *[(1, "2", "1"), (2, "2", "2")],

@@ -1,8 +1,8 @@
 import pytest
 
+from outread.hosting.caches.expiring import ExpiringCache
 from outread.hosting.errors import TooMany
 from outread.hosting.limits import Throttle
-from outread.hosting.shelf import Shelf
 
 
 class Clock:
@@ -28,20 +28,20 @@ def test_the_rate_is_by_caller_and_over_the_last_minute():
 
 def test_players_idle_for_ten_minutes_leave_memory():
     closed = []
-    shelf = Shelf(10, closed.append, clock := Clock())
-    shelf.put("a", "idle")
+    cache = ExpiringCache(10, closed.append, clock := Clock())
+    cache.put("a", "idle")
     clock.now = 2
-    shelf.put("b", "recent")
+    cache.put("b", "recent")
     clock.now = 601
-    shelf.sweep()
-    assert (closed, shelf.get("a"), shelf.get("b")) == (["idle"], None, "recent")
+    cache.sweep()
+    assert (closed, cache.get("a"), cache.get("b")) == (["idle"], None, "recent")
 
 
-def test_a_full_shelf_lets_go_of_what_was_used_longest_ago():
+def test_a_full_cache_lets_go_of_what_was_used_longest_ago():
     closed = []
-    shelf = Shelf(2, closed.append)
+    cache = ExpiringCache(2, closed.append)
     for key in "ab":
-        shelf.put(key, key)
-    shelf.put("a", shelf.take("a"))
-    shelf.put("c", "c")
+        cache.put(key, key)
+    cache.put("a", cache.take("a"))
+    cache.put("c", "c")
     assert closed == ["b"]

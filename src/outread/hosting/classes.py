@@ -19,7 +19,7 @@ from outread.hosting import limits
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.host import Host
 from outread.hosting.matches.match import HostedMatch
-from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret, is_secret
+from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret, is_secret
 from outread.hosting.results import Tally
 from outread.hosting.storage import people
 from outread.hosting.storage.schema import cohorts, matches, participants, seats
@@ -101,14 +101,10 @@ def join(host: Host, group: Class, browser: str, typed_name: str) -> HostedMatch
     with host.store.database.writing() as connection:
         people.lock_cohort(connection, group.key)
         if connection.execute(known).first() is None:
-            if (
-                connection.execute(select(func.count()).where(members)).one()[0]
-                >= limits.LARGEST_CLASS
-            ):
+            size = select(func.count()).where(members)
+            if connection.scalars(size).one() >= limits.LARGEST_CLASS:
                 raise Conflict(f"the class is full, at {limits.LARGEST_CLASS}")
-            if connection.scalar(
-                select(func.count()).where(members, participants.c.label == nickname)
-            ):
+            if connection.scalar(size.where(participants.c.label == nickname)):
                 raise Conflict(f"somebody is already called {quoted(nickname)}")
             people.add(
                 connection, cohort_key=group.key, token=token, label=nickname, series=resolve_seed()
@@ -117,8 +113,8 @@ def join(host: Host, group: Class, browser: str, typed_name: str) -> HostedMatch
     if match_id := host.store.latest_id(pupil):
         return host.find(match_id)
     design = group.design
-    own = Side(True, id=fresh_secret(), participant=pupil)
-    rival = Side(False, Machine.fresh(design["opponent"]))
+    own = Seat(True, id=fresh_secret(), participant=pupil)
+    rival = Seat(False, Machine.fresh(design["opponent"]))
     game = catalog.make_game(design["game"])
     return host.start(Setup.first(game, design["listing"], design["seat"], own, rival, series))
 

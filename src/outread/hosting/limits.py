@@ -26,12 +26,12 @@ LARGEST_CLASS = 500
 
 IDLE_SECONDS = 600
 MATCHES_IN_MEMORY = 2_000
-PLAYERS_IN_MEMORY = 1_000
-ENGINES_IN_MEMORY = 16
-"""Players of board games, whose search trees take tens of megabytes."""
+QUICK_PLAYERS_IN_MEMORY = 1_000
+SLOW_PLAYERS_IN_MEMORY = 16
+"""One search tree can take tens of megabytes."""
 
-THINKING_AT_ONCE = 2
-WAITING_TO_THINK = 400
+JOBS_AT_ONCE = 2
+JOBS_WAITING = 400
 
 MINUTE = 60
 

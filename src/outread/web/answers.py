@@ -16,7 +16,7 @@ FRIEND = "Your friend"
 def summary(host: Host, match: HostedMatch) -> shapes.Match:
     setup, state, may_move = match.setup, match.state, match.may_move
     outcome = _outcome(match)
-    seconds_left = host.seconds_left(match) if setup.terms else None
+    seconds_left = host.seconds_left(match)
     return {
         "id": setup.id,
         "seat": setup.seat,
@@ -24,13 +24,13 @@ def summary(host: Host, match: HostedMatch) -> shapes.Match:
         "commitment": _commitment(match, match.sealed),
         "legal_moves": list(state.legal_moves(setup.seat)) if may_move else [],
         "view": match.ending.view if match.ending else state.view(),
-        "waiting": not (may_move or outcome),
+        "waiting": match.waiting,
         "scores": outcome["scores"] if outcome else list(state.scores),
         "outcome": outcome,
         "game": setup.game.spec,
         "opponent": opponent(setup),
         "simultaneous": setup.game.simultaneous,
-        "sealed": setup.game.simultaneous and bool(setup.rival) and setup.shows("seals"),
+        "sealed": setup.is_sealed and setup.shows("seals"),
         "earlier_matches": setup.place,
         "invitation": setup.other.invitation,
         "advice": match.advice.get(match.round) if may_move else None,
@@ -39,9 +39,7 @@ def summary(host: Host, match: HostedMatch) -> shapes.Match:
 
 
 def whole(host: Host, match: HostedMatch) -> shapes.Match:
-    answer = summary(host, match)
-    answer["rounds"] = rounds(match)
-    return answer
+    return summary(host, match) | {"rounds": rounds(match)}
 
 
 def opponent(setup: Setup) -> str:
@@ -70,7 +68,7 @@ def played(match: HostedMatch, number: int) -> shapes.Played:
     }
     if setup.adviser:
         answer["advice"] = match.advice.get(number)
-    if setup.terms and setup.terms.round_seconds:
+    if setup.own.timing.round_seconds:
         answer["timed_out"] = bool(own and own.timed_out)
     return answer
 
@@ -80,12 +78,12 @@ def rounds(match: HostedMatch) -> list[shapes.Played]:
 
 
 def insight(host: Host, match: HostedMatch) -> shapes.Insight:
-    found = host.minds.habits(match) if match.setup.shows("habits") else None
+    found = host.machines.habits(match) if match.setup.shows("habits") else None
     is_shown = match.setup.shows("forecast")
     return {
         "scores": [list(step.scores) for step in match.steps],
         "expected": [move.forecast if is_shown else None for move in match.rival_moves],
-        "reasons": host.minds.reasons(match) if is_shown else None,
+        "reasons": host.machines.reasons(match) if is_shown else None,
         "habits": found.habits if found else None,
         "rounds_watched": found.rounds if found else 0,
     }

@@ -77,11 +77,8 @@ async def open_a_class(request: Request, body: shapes.NewClass) -> shapes.Class:
     group = await set_up(
         request, lambda: open_class(host, host.menu.setup(body.game, body.opponent, body.seat))
     )
-    return {
-        "code": group.code,
-        "join": f"/join/{group.code}",
-        "scoreboard": f"/classes/{group.token}",
-    }
+    join, scoreboard = f"/join/{group.code}", f"/classes/{group.token}"
+    return {"code": group.code, "join": join, "scoreboard": scoreboard}
 
 
 @router.post("/matches/{id}/moves", response_model=shapes.Match)
@@ -96,11 +93,10 @@ async def play_a_move(
     play = partial(
         host.play, id, body.round, body.move, response_ms=body.response_ms, explain=explain
     )
-    is_quick = host.minds.is_at_hand(id)
+    is_quick = host.machines.has_quick_rival(id)
     match = await (in_fast_lane(request, play) if is_quick else run_in_threadpool(play))
     match = await _with_quick_reply(host, match)
-    answer = answers.summary(host, match)
-    answer["played"] = answers.played(match, body.round)
+    answer = answers.summary(host, match) | {"played": answers.played(match, body.round)}
     return await _respond(host, match, answer, explain)
 
 
@@ -109,9 +105,9 @@ async def read_a_match(request: Request, id: str, explain: Explain = False) -> R
     """The match with `rounds`: every round so far. `outread verify` checks its seals."""
     host = host_of(request)
     match = await run_in_threadpool(host.find, id)
-    if match.wants_thought:
+    if match.awaits_host:
         with suppress(TooMany):  # The next poll asks again.
-            host.think(match)
+            host.advance(match)
     return await _respond(host, match, answers.whole(host, match), explain)
 
 
@@ -163,10 +159,10 @@ async def check_health() -> dict[str, bool]:
 
 async def _with_quick_reply(host: Host, match: HostedMatch) -> HostedMatch:
     """The match after the machine's move, if that comes soon. Otherwise a poll picks it up."""
-    if match.wants_thought:
+    if match.awaits_host:
         with suppress(TimeoutError, OutreadError):
-            thought = asyncio.shield(asyncio.wrap_future(host.think(match)))
-            reply = await asyncio.wait_for(thought, QUICK_REPLY_SECONDS)
+            job = asyncio.shield(asyncio.wrap_future(host.advance(match)))
+            reply = await asyncio.wait_for(job, QUICK_REPLY_SECONDS)
             # The job that was joined may have been finishing the round before.
             return reply if reply.round >= match.round else match
     return match

@@ -1,7 +1,5 @@
 """A class's pages: joining by its code, and the scoreboard for the projector."""
 
-from urllib.parse import urlsplit
-
 from fastapi import APIRouter, Request, Response
 
 from outread import catalog
@@ -10,16 +8,7 @@ from outread.hosting import classes
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.menu import short_spec
 from outread.web import problems
-from outread.web.context import (
-    Field,
-    browser_of,
-    host_of,
-    is_local,
-    remembering,
-    see_other,
-    set_up,
-    site_of,
-)
+from outread.web.context import Field, browser_of, host_of, remembering, see_other, set_up, site_of
 from outread.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
@@ -53,9 +42,8 @@ async def join(request: Request, code: str, nickname: Field = "", browser: Field
         try:
             match = classes.join(host, group, browser, nickname)
         except (Conflict, SpecError) as error:
-            return problems.refusing(
-                _nickname_form(request, group, browser, nickname, error), error
-            )
+            form = _nickname_form(request, group, browser, nickname, error)
+            return problems.refusing(form, error)
         return remembering(see_other(f"/matches/{match.setup.id}"), request, browser)
 
     return await set_up(request, enrol)
@@ -71,7 +59,6 @@ def scoreboard(request: Request, token: str) -> Response:
         "class/scoreboard.html",
         code=group.code,
         site=site,
-        is_unreachable=is_local(urlsplit(site).hostname),
         title=host.menu.listing_of(group.design["listing"], game).title,
         opponent=short_spec(group.design["opponent"], game),
         pupils=classes.scoreboard(host, group),

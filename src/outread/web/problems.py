@@ -13,7 +13,7 @@ from outread.web.context import settings_of
 from outread.web.rendering import card, page
 
 BAD_INPUT = 422
-STATUS: dict[type[Exception], int] = {
+STATUS: dict[type, int] = {
     Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
@@ -30,7 +30,7 @@ def install(app: FastAPI) -> None:
         app.add_exception_handler(kind, _refuse)
 
 
-def refusing(response: Response, error: OutreadError) -> Response:
+def refusing(response: Response, error: Exception | None = None) -> Response:
     """A page that says what was wrong by itself, with the status for that."""
     response.status_code = STATUS.get(type(error), BAD_INPUT)
     return response

@@ -1,6 +1,7 @@
 """Templates as responses. Everything that they are given is escaped."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import segno
 from fastapi import Request, Response
@@ -11,7 +12,7 @@ from markupsafe import Markup, escape
 
 from outread.core.release import __version__
 from outread.hosting.menu import Listing, Menu
-from outread.web.context import settings_of
+from outread.web.context import is_local, settings_of
 
 STATIC = Path(__file__).parent / "static"
 WML = "text/vnd.wap.wml"
@@ -44,6 +45,7 @@ _html.filters["points"] = "{:,.6g}".format
 _html.filters["signed"] = lambda lead: f"{lead:+,.6g}".replace("-", "−") if lead else "0"
 _html.filters["prose"] = _prose
 _html.filters["qr"] = _qr_code
+_html.tests["local"] = lambda site: is_local(urlsplit(site).hostname)
 _wml = _html.overlay(finalize=_wml_text)
 
 

@@ -1,6 +1,7 @@
 """Listening on a port, and running the app there in one process or several."""
 
 import os
+import re
 import signal
 import socket
 import sys
@@ -25,19 +26,7 @@ SHUTDOWN_SECONDS = 5
 RESTART_SECONDS = 1
 
 # The interfaces of containers and tunnels, which a pupil's phone cannot reach.
-_VIRTUAL = (
-    "br-",
-    "bridge",
-    "docker",
-    "tailscale",
-    "tun",
-    "utun",
-    "vbox",
-    "veth",
-    "virbr",
-    "vm",
-    "wg",
-)
+_VIRTUAL = re.compile("br-|bridge|docker|tailscale|u?tun|vbox|veth|virbr|vm|wg", re.IGNORECASE)
 _UNROUTED = ("127.", "169.254.")
 
 
@@ -65,7 +54,7 @@ def network_address(listener: socket.socket) -> str | None:
         return None
     interfaces = psutil.net_if_stats()
     for name, addresses in psutil.net_if_addrs().items():
-        if name in interfaces and interfaces[name].isup and not name.lower().startswith(_VIRTUAL):
+        if name in interfaces and interfaces[name].isup and not _VIRTUAL.match(name):
             for each in addresses:
                 if each.family == socket.AF_INET and not each.address.startswith(_UNROUTED):
                     return f"http://{each.address}:{port}"

@@ -10,14 +10,14 @@ from outread.hosting.host import LONGEST_RESPONSE_MS
 from outread.hosting.menu import DEFAULT_GAME
 
 
+def _body(**example: Any) -> ConfigDict:
+    return ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [example]})
+
+
 class NewMatch(BaseModel):
     """Either `rematch_of` alone, or any of the others."""
 
-    model_config = ConfigDict(
-        strict=True,
-        extra="forbid",
-        json_schema_extra={"examples": [{"game": "rps:first_to=5", "opponent": "tdnn"}]},
-    )
+    model_config = _body(game="rps:first_to=5", opponent="tdnn")
 
     game: Annotated[
         str | dict[str, Any] | None,
@@ -33,7 +33,7 @@ class NewMatch(BaseModel):
 
 
 class Guest(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", json_schema_extra={"examples": [{}]})
+    model_config = _body()
 
     guest: Annotated[
         str | None, Field(description="Any secret of yours. With it, the call is safe to repeat.")
@@ -43,9 +43,7 @@ class Guest(BaseModel):
 class NewClass(BaseModel):
     """As for a new match."""
 
-    model_config = ConfigDict(
-        strict=True, extra="forbid", json_schema_extra={"examples": [{"game": "rps:rounds=50"}]}
-    )
+    model_config = _body(game="rps:rounds=50")
 
     game: str | dict[str, Any] = DEFAULT_GAME
     opponent: str | None = None
@@ -53,9 +51,7 @@ class NewClass(BaseModel):
 
 
 class NewMove(BaseModel):
-    model_config = ConfigDict(
-        strict=True, json_schema_extra={"examples": [{"round": 1, "move": "rock"}]}
-    )
+    model_config = _body(round=1, move="rock") | ConfigDict(extra="ignore")
 
     round: Annotated[int, Field(description="The round of the last answer.")]
     move: Annotated[str, Field(description="In any letter case.")]

@@ -80,9 +80,8 @@ def go_on(request: Request, token: str, after: Field = "") -> Response:
 @router.post("/study/{token}/answers")
 async def answer(request: Request, token: str, fields: Fields) -> Response:
     if faults := await run_in_threadpool(study_of(request).answer, token, fields):
-        response = await run_in_threadpool(_stage_page, request, token, fields, faults)
-        response.status_code = problems.BAD_INPUT
-        return response
+        form = await run_in_threadpool(_stage_page, request, token, fields, faults)
+        return problems.refusing(form)
     return see_other(f"/study/{token}")
 
 

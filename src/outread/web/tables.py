@@ -1,4 +1,4 @@
-"""What a page script is told about its game, and about the company that it is played in."""
+"""What a page script is told about its game, and about who else is in the match."""
 
 from typing import get_args
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from outread.core.game import Json, Scores
 from outread.hosting.matches.match import HostedMatch, Odds
@@ -11,13 +10,6 @@ from outread.hosting.matches.seals import commitment
 from outread.hosting.menu import PERSON
 
 _SHOWN_BY_THE_GAME = ("pot", "bad_hand")
-
-
-class Round(NamedTuple):
-    """What the game showed before one of the person's rounds, and the scores after it."""
-
-    view: Json
-    scores: Scores
 
 
 def moment(seconds: float | None) -> str | None:
@@ -89,12 +81,13 @@ def round_rows(match: HostedMatch, *, secrets: bool) -> Iterator[Json]:
         yield row
 
 
-def _rounds(match: HostedMatch) -> dict[int, Round]:
+def _rounds(match: HostedMatch) -> dict[int, tuple[Json, Scores]]:
+    """What the game showed before each of the person's rounds, and the scores after it."""
     game, number = match.setup.game, 0
     rounds = {}
     for turn in match.turns():
         number += match.setup.seat in turn.before.to_move
-        rounds[number] = Round(turn.before.view() if game.simultaneous else {}, turn.after.scores)
+        rounds[number] = (turn.before.view() if game.simultaneous else {}, turn.after.scores)
     return rounds
 
 

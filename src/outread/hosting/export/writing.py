@@ -79,9 +79,8 @@ def _answer_columns(protocols: Json) -> dict[str, str]:
     texts: dict[str, list[str]] = {}
     for study, protocol in protocols.items():
         for question in protocol["questions"]:
-            texts.setdefault(f"answer_{question['name']}", []).append(
-                f"{study}: {question['text']}"
-            )
+            asked = texts.setdefault(f"answer_{question['name']}", [])
+            asked.append(f"{study}: {question['text']}")
     return {column: " ".join(asked) for column, asked in texts.items()}
 
 
@@ -151,9 +150,8 @@ def _codebook(headings: Mapping[str, Mapping[str, str]], protocols: Json) -> str
     for name, meanings in headings.items():
         lines += [f"## {name}", "", columns.TABLES[name], "", "| column | meaning |", "|---|---|"]
         for column, meaning in meanings.items():
-            lines.append(
-                " ".join(["|", f"`{column}`", "|", *meaning.replace("|", r"\|").split(), "|"])
-            )
+            cells = ["|", f"`{column}`", "|", *meaning.replace("|", r"\|").split(), "|"]
+            lines.append(" ".join(cells))
         lines.append("")
     for study, protocol in protocols.items():
         text = json.dumps(protocol, indent=2, ensure_ascii=False)

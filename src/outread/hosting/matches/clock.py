@@ -5,12 +5,12 @@ person who closes the page on a machine loses one round at most. No clock counts
 `steady_since`, when the server or its database last came back.
 """
 
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from outread.core.game import SEATS
 from outread.core.seeds import Dice, derive_seed
-from outread.hosting.limits import PATIENCE_SECONDS
 from outread.hosting.matches.match import HostedMatch, Move
 
 MOST_MISSES = 3
@@ -37,42 +37,48 @@ def round_began(match: HostedMatch, seat: int) -> float:
 
 def deadline(match: HostedMatch, seat: int, steady_since: float) -> float | None:
     """When the time is up for this seat's move, if its clock is running."""
-    terms = match.setup.sides[seat].terms
-    if not (terms and terms.round_seconds and match.seated[seat] and match.is_due(seat)):
+    limit = match.setup.seats[seat].timing.round_seconds
+    if not (limit and match.seated[seat] and match.is_due(seat)):
         return None
     if _misses(match, seat) >= MOST_MISSES:
         return None
     loading = 0 if match.steps else LOADING_SECONDS
-    return max(round_began(match, seat), steady_since) + loading + terms.round_seconds
+    return max(round_began(match, seat), steady_since) + loading + limit
 
 
 def overdue(match: HostedMatch, now: float, steady_since: float) -> Overdue | None:
     setup = match.setup
-    if setup.rival and not setup.terms:
+    if setup.rival and not setup.own.timing.round_seconds:
         return None
     clocks = {seat: time_up for seat in SEATS if (time_up := deadline(match, seat, steady_since))}
     if late := [seat for seat, time_up in clocks.items() if now >= time_up + GRACE_SECONDS]:
-        gone = [
-            seat for seat in late if not setup.rival and _misses(match, seat) + 1 >= MOST_MISSES
-        ]
+        gone = [] if setup.rival else [s for s in late if _misses(match, s) + 1 >= MOST_MISSES]
         return Overdue([] if gone else [_at_random(match, seat, now) for seat in late], gone)
     is_kept_waiting = match.is_due(match.rival_seat) and not match.is_due(setup.seat)
     if is_kept_waiting and not (clocks or setup.rival or setup.other.invitation):
         own_move = match.own_moves[-1].made_at if match.own_moves else 0
         since = max(round_began(match, match.rival_seat), own_move, steady_since)
-        if now >= since + (setup.terms.patience_seconds if setup.terms else PATIENCE_SECONDS):
+        if now >= since + setup.own.timing.patience_seconds:
             return Overdue([], [match.rival_seat])
     return None
 
 
 def reply_time(match: HostedMatch, now: float) -> float:
     """When the machine's move counts as made: now, unless it is to pass for a person."""
-    setup = match.setup
-    if not (setup.terms and setup.terms.reply_seconds):
+    if not (delay := match.setup.own.timing.reply_seconds):
         return now
-    least, most = setup.terms.reply_seconds
-    share = Dice(derive_seed(setup.seed, "reply", match.round)).uniform()
+    least, most = delay
+    share = Dice(derive_seed(match.setup.seed, "reply", match.round)).uniform()
     return max(now, round_began(match, match.rival_seat) + least + share * (most - least))
+
+
+def as_of(match: HostedMatch, now: float) -> HostedMatch:
+    """The match without a machine's move whose `reply_time` is still to come."""
+    setup, replies = match.setup, match.rival_moves
+    if not (setup.own.timing.reply_seconds and replies and replies[-1].made_at > now):
+        return match
+    start = replace(match.at_start(match.key, setup), seated=match.seated, advice=match.advice)
+    return start.after([*match.own_moves, *replies[:-1]])
 
 
 def _misses(match: HostedMatch, seat: int) -> int:

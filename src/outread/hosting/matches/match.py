@@ -100,28 +100,27 @@ class HostedMatch:
         return seat in self.state.to_move and not (has_moved or self.ending or self.played_out)
 
     @property
-    def wants_count(self) -> bool:
+    def awaits_count(self) -> bool:
         return self.played_out and not self.ending
 
     @property
-    def wants_reply(self) -> bool:
-        """In a board game. A sealed move is stored with the round before it."""
-        setup = self.setup
-        return not setup.game.simultaneous and bool(setup.rival) and self.is_due(self.rival_seat)
+    def awaits_reply(self) -> bool:
+        """In turn-taking. A sealed move is stored with the round before it."""
+        return bool(self.setup.rival) and not self.setup.is_sealed and self.is_due(self.rival_seat)
 
     @property
-    def wants_advice(self) -> bool:
+    def awaits_advice(self) -> bool:
         setup = self.setup
         return bool(setup.adviser) and self.round not in self.advice and self.is_due(setup.seat)
 
     @property
-    def wants_thought(self) -> bool:
-        """Whether the host owes the next step."""
-        return self.wants_count or self.wants_reply or self.wants_advice
+    def awaits_host(self) -> bool:
+        """Whether the next step is the host's, and not a person's."""
+        return self.awaits_count or self.awaits_reply or self.awaits_advice
 
     @property
     def may_move(self) -> bool:
-        return self.is_due(self.setup.seat) and not self.wants_advice
+        return self.is_due(self.setup.seat) and not self.awaits_advice
 
     @property
     def waiting(self) -> bool:
@@ -147,21 +146,8 @@ class HostedMatch:
             steps.append(Step(turn.moves, state.scores))
             for seat in seats:
                 played[seat] += 1
-        return replace(
-            self,
-            state=state,
-            moves=tuple(map(tuple, moves)),
-            steps=tuple(steps),
-            played=tuple(played),
-        )
-
-    def as_of(self, now: float) -> Self:
-        """The match without the moves of a machine that is still pretending to think about them."""
-        terms, rival_moves = self.setup.terms, self.rival_moves
-        if not (terms and terms.reply_seconds and rival_moves and rival_moves[-1].made_at > now):
-            return self
-        start = replace(self.at_start(self.key, self.setup), seated=self.seated, advice=self.advice)
-        return start.after([*self.own_moves, *rival_moves[:-1]])
+        frozen = tuple(map(tuple, moves))
+        return replace(self, state=state, moves=frozen, steps=tuple(steps), played=tuple(played))
 
     def counted(self) -> Self:
         """A match that is played out, with its ending. Counting a Go board can take a second."""
@@ -174,6 +160,10 @@ class HostedMatch:
         winner = min(set(SEATS).difference(by), default=None)
         outcome = Outcome(winner, self.state.scores, reason, forfeit=True)
         return replace(self, ending=Ending(outcome, self.state.view()))
+
+    def left_by(self, seats: list[int]) -> Self:
+        reason = "both players left" if len(seats) > 1 else "a player left the match"
+        return self.forfeited(seats, reason)
 
     def turns(self) -> Iterator[Turn]:
         return replay(self.setup.game.start(self.setup.seed), self.steps)

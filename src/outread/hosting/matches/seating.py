@@ -5,8 +5,10 @@ import secrets
 import time
 from typing import Literal, NamedTuple, Self, TypeAlias
 
+from outread import catalog
 from outread.core.game import Game
 from outread.core.seeds import resolve_seed
+from outread.hosting.limits import PATIENCE_SECONDS
 
 SECRET_BYTES = 16
 
@@ -34,22 +36,23 @@ class Machine(NamedTuple):
         return cls(player, resolve_seed()) if player else None
 
 
-class Terms(NamedTuple):
-    """What a study lays down for a person's seat.
+class Timing(NamedTuple):
+    """A person's clock. A machine that passes for a person delays within `reply_seconds`."""
 
-    `told` is the name that the rival goes by. A machine that is to pass for a person takes a random
-    time within `reply_seconds` over each move.
-    """
+    round_seconds: float | None = None
+    patience_seconds: float = PATIENCE_SECONDS
+    reply_seconds: list[float] | None = None
+
+
+class Terms(NamedTuple):
+    """What a study lets a person see. `told` is the name that the rival goes by."""
 
     told: str
     shown: list[Insight]
-    round_seconds: float | None
-    patience_seconds: float
-    reply_seconds: list[float] | None
 
 
-class Side(NamedTuple):
-    """One seat. Its `machine` plays it, or advises the person who does.
+class Seat(NamedTuple):
+    """Who sits in a seat. Its `machine` plays it, or advises the person who does.
 
     `id` is the person's secret. A seat has none while it is kept for whoever brings its
     `invitation`, or once its person has been erased.
@@ -61,10 +64,14 @@ class Side(NamedTuple):
     invitation: str | None = None
     participant: int | None = None
     terms: Terms | None = None
+    timing: Timing = Timing()
+
+
+Side = Seat
 
 
 class Setup(NamedTuple):
-    """A match from the side of the person in `seat`.
+    """A match as it is for the person in `seat`.
 
     `listing` is the game's name on this server, or None for a study or a table sent inline. A match
     and its rematches share a `series`, at places 0, 1, 2..., which its machines recall from
@@ -72,7 +79,7 @@ class Setup(NamedTuple):
     """
 
     seat: int
-    sides: tuple[Side, ...]
+    seats: tuple[Seat, ...]
     game: Game
     listing: str | None
     seed: int
@@ -83,22 +90,22 @@ class Setup(NamedTuple):
 
     @classmethod
     def first(
-        cls, game: Game, listing: str | None, seat: int, own: Side, other: Side, series: int
+        cls, game: Game, listing: str | None, seat: int, own: Seat, other: Seat, series: int
     ) -> Self:
-        sides = (other, own) if seat else (own, other)
-        return cls(seat, sides, game, listing, resolve_seed(), series, 0, 0, time.time())
+        seats = (other, own) if seat else (own, other)
+        return cls(seat, seats, game, listing, resolve_seed(), series, 0, 0, time.time())
 
     def following(self, recalls_from: int) -> Self:
         """The next match of the series."""
 
-        def carried_over(side: Side) -> Side:
+        def carried_over(seat: Seat) -> Seat:
             # With fewer turns behind it, the old seed would repeat draws that have been seen.
-            if side.machine and recalls_from != self.recalls_from:
-                side = side._replace(machine=Machine.fresh(side.machine.player))
-            return side._replace(id=fresh_secret() if side.is_person else None, invitation=None)
+            if seat.machine and recalls_from != self.recalls_from:
+                seat = seat._replace(machine=Machine.fresh(seat.machine.player))
+            return seat._replace(id=fresh_secret() if seat.is_person else None, invitation=None)
 
         return self._replace(
-            sides=tuple(map(carried_over, self.sides)),
+            seats=tuple(map(carried_over, self.seats)),
             seed=resolve_seed(),
             place=self.place + 1,
             recalls_from=recalls_from,
@@ -106,12 +113,12 @@ class Setup(NamedTuple):
         )
 
     @property
-    def own(self) -> Side:
-        return self.sides[self.seat]
+    def own(self) -> Seat:
+        return self.seats[self.seat]
 
     @property
-    def other(self) -> Side:
-        return self.sides[1 - self.seat]
+    def other(self) -> Seat:
+        return self.seats[1 - self.seat]
 
     @property
     def id(self) -> str:
@@ -129,6 +136,15 @@ class Setup(NamedTuple):
     @property
     def adviser(self) -> Machine | None:
         return self.own.machine
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.game.simultaneous and bool(self.rival)
+
+    def is_quick(self, seat: int) -> bool:
+        """Whether a seat's machine, if it has one, declares that it answers in microseconds."""
+        machine = self.seats[seat].machine
+        return machine is None or catalog.is_quick(machine.player, self.game)
 
     def shows(self, insight: Insight) -> bool:
         return self.terms is None or insight in self.terms.shown

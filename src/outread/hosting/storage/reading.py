@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
 from outread.catalog import make_game
 from outread.core.game import Json, Outcome
 from outread.hosting.matches.match import Ending, HostedMatch, Move
-from outread.hosting.matches.seating import Machine, Setup, Side, Terms
+from outread.hosting.matches.seating import Machine, Seat, Setup, Terms, Timing
 from outread.hosting.storage.schema import advice, matches, moves, seats
 
 _SEATS = (
@@ -36,7 +36,7 @@ def unplayed(connection: Connection, condition: ColumnElement[bool]) -> list[Hos
     query = select(matches.c.key, seats.c.seat, *_FIXED).join(seats).where(condition)
     found = []
     for row in connection.execute(query.order_by(matches.c.key, seats.c.seat)):
-        fixed: Json = row._asdict() | {"game": make_game(row.game), "sides": ()}
+        fixed: Json = row._asdict() | {"game": make_game(row.game), "seats": ()}
         found.append(HostedMatch.at_start(fixed.pop("key"), Setup(**fixed)))
     return found
 
@@ -47,7 +47,7 @@ def refreshed(connection: Connection, match: HostedMatch) -> HostedMatch | None:
     rows = connection.execute(_SEATS, {"key": match.key}).all()
     if not rows or rows[match.setup.seat].id is None:
         return None
-    setup = match.setup._replace(sides=tuple(map(_side, rows)))
+    setup = match.setup._replace(seats=tuple(map(_seat, rows)))
     new = {"key": match.key, "seat": setup.seat, "since": match.round - 1}
     ending = Ending(outcome_of(rows[0].outcome), rows[0].view) if rows[0].outcome else None
     match = match.after(Move(*row) for row in connection.execute(_MOVES, new))
@@ -61,12 +61,14 @@ def outcome_of(stored: Json) -> Outcome:
     return Outcome(stored["winner"], tuple(stored["scores"]), stored["reason"], stored["forfeit"])
 
 
-def _side(row: Row[Any]) -> Side:
-    return Side(
+def _seat(row: Row[Any]) -> Seat:
+    terms = row.terms or {}
+    return Seat(
         is_person=row.is_person,
         machine=Machine(row.player, row.seed) if row.player else None,
         id=row.id,
         invitation=None if row.id else row.invitation,
         participant=row.participant_key,
-        terms=Terms(**row.terms) if row.terms else None,
+        terms=Terms(terms["told"], terms["shown"]) if terms else None,
+        timing=Timing(**{key: terms[key] for key in Timing._fields if key in terms}),
     )

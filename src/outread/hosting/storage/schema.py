@@ -87,7 +87,7 @@ matches = Table(
     sqlite_autoincrement=True,
 )
 
-# The columns of `seating.Side`. On a person's seat, `player` is the adviser.
+# The columns of `seating.Seat`. `terms` holds its timing too. A person's `player` is the adviser.
 seats = Table(
     "seats",
     metadata,

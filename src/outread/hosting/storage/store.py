@@ -2,15 +2,18 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
+from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, false, func, select
 from sqlalchemy.exc import IntegrityError
 
 from outread.core.release import __version__
+from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.matches.match import HostedMatch, Move
-from outread.hosting.matches.seating import Setup, Side
+from outread.hosting.matches.seating import SECRET_BYTES, Seat, Setup, is_secret
 from outread.hosting.storage import people, reading
 from outread.hosting.storage.database import Database
 from outread.hosting.storage.schema import advice, matches, moves, seats
@@ -28,48 +31,33 @@ class Store:
 
     def create(self, setup: Setup, opening: Sequence[Move]) -> HostedMatch:
         """Store a new match, unless its series already has one at that place."""
-        match_row = {
-            "game": setup.game.spec,
-            "listing": setup.listing,
-            "seed": setup.seed,
-            "series": setup.series,
-            "place": setup.place,
-            "recalls_from": setup.recalls_from,
-            "release": __version__,
-            "created_at": setup.created_at,
-        }
-        try:
-            with self.database.writing() as connection:
-                key = connection.scalars(matches.insert().returning(matches.c.key), match_row).one()
-                sides = [_enrolled(connection, side) for side in setup.sides]
-                rows = [_seat_row(key, setup, seat, side) for seat, side in enumerate(sides)]
-                connection.execute(seats.insert(), rows)
-                _add_moves(connection, key, opening)
-        except IntegrityError:
-            raise Overtaken from None
-        draft = HostedMatch.at_start(key, setup._replace(sides=tuple(sides)))
+        match_row = {name: value for name, value in setup._asdict().items() if name in matches.c}
+        match_row |= {"game": setup.game.spec, "release": __version__}
+        with self._racing() as connection:
+            key = connection.scalars(matches.insert().returning(matches.c.key), match_row).one()
+            enrolled = [_enrolled(connection, seat) for seat in setup.seats]
+            rows = [_seat_row(key, setup, number, seat) for number, seat in enumerate(enrolled)]
+            connection.execute(seats.insert(), rows)
+            _add_moves(connection, key, opening)
+        draft = HostedMatch.at_start(key, setup._replace(seats=tuple(enrolled)))
         return replace(draft, seated=tuple(row["seated_at"] for row in rows)).after(opening)
 
     def append(self, match: HostedMatch, new_moves: Sequence[Move]) -> None:
         """Store the moves that led to `match`, and its ending, unless another writer came first."""
-        try:
-            with self.database.writing() as connection:
-                # Against a machine, the key of `moves` settles every race. But a person may leave.
-                if match.ending or not match.setup.rival:
-                    _hold_or_end(connection, match)
-                _add_moves(connection, match.key, new_moves)
-                if match.ending and _count_moves(connection, match) != sum(map(len, match.moves)):
+        with self._racing() as connection:
+            # Against a machine, the key of `moves` settles every race. But a person may leave.
+            if match.ending or not match.setup.rival:
+                _hold_or_end(connection, match)
+            _add_moves(connection, match.key, new_moves)
+            if match.ending:
+                stored = select(func.count()).where(moves.c.match_key == match.key)
+                if connection.scalar(stored) != sum(map(len, match.moves)):
                     raise Overtaken
-        except IntegrityError:
-            raise Overtaken from None
 
     def advise(self, match: HostedMatch, move: str) -> None:
         row = {"match_key": match.key, "seat": match.setup.seat, "round": match.round, "move": move}
-        try:
-            with self.database.writing() as connection:
-                connection.execute(advice.insert(), row)
-        except IntegrityError:
-            raise Overtaken from None
+        with self._racing() as connection:
+            connection.execute(advice.insert(), row)
 
     def take_seat(self, match: HostedMatch) -> None:
         """Note that the person has come to a match that somebody else set up."""
@@ -77,15 +65,22 @@ class Store:
         with self.database.writing() as connection:
             connection.execute(seats.update().where(empty).values(seated_at=time.time()))
 
-    def accept(self, invitation: str, match_id: str) -> bool | None:
-        """Give an invited seat its id. False if it has another; None if there is no such seat."""
-        invited = seats.c.invitation == invitation
+    def accept(self, invitation: str, guest: str) -> str:
+        """Give an invited seat its id, which follows from the guest's secret, and return that."""
+        digest = sha256(f"{invitation}|{guest}".encode(errors="surrogatepass"))
+        match_id = digest.hexdigest()[: 2 * SECRET_BYTES]
+        invited = seats.c.invitation == invitation if is_secret(invitation) else false()
         with self.database.writing() as connection:
             free = invited & seats.c.id.is_(None)
             if connection.execute(seats.update().where(free).values(id=match_id)).rowcount:
-                guest = people.add(connection)
-                connection.execute(seats.update().where(invited).values(participant_key=guest))
-            return connection.scalar(select(seats.c.id == match_id).where(invited))
+                person = people.add(connection)
+                connection.execute(seats.update().where(invited).values(participant_key=person))
+            holder = connection.scalar(select(seats.c.id).where(invited))
+        if holder is None:
+            raise NotFound("there is no such invitation")
+        if holder != match_id:
+            raise Conflict("somebody has already taken this seat; ask for a new invitation")
+        return match_id
 
     def find(self, match_id: str) -> HostedMatch | None:
         return next(self._matches(seats.c.id == match_id), None)
@@ -94,6 +89,11 @@ class Store:
         """The matches at these places, in order, each read as it is reached."""
         at_places = matches.c.place.between(places.start, places.stop - 1)
         return self._matches((matches.c.series == series) & at_places & (seats.c.seat == seat))
+
+    def id_at(self, setup: Setup, place: int) -> str:
+        """The person's id at a place in their series, or nothing if there is no such match yet."""
+        found = next(self.series(setup.series, setup.seat, range(place, place + 1)), None)
+        return found.setup.id if found else ""
 
     def latest_id(self, participant: int) -> str | None:
         query = select(seats.c.id).where(seats.c.participant_key == participant)
@@ -116,40 +116,45 @@ class Store:
         with self.database.reading() as connection:
             return reading.refreshed(connection, match)
 
+    @contextmanager
+    def _racing(self) -> Iterator[Connection]:
+        """A transaction that another worker may have made first."""
+        try:
+            with self.database.writing() as connection:
+                yield connection
+        except IntegrityError:
+            raise Overtaken from None
+
     def _matches(self, condition: ColumnElement[bool]) -> Iterator[HostedMatch]:
         with self.database.reading() as connection:
             found = reading.unplayed(connection, condition)
         return filter(None, map(self.refreshed, found))
 
 
-def _enrolled(connection: Connection, side: Side) -> Side:
-    is_new = side.id and side.participant is None
-    return side._replace(participant=people.add(connection)) if is_new else side
+def _enrolled(connection: Connection, seat: Seat) -> Seat:
+    is_new = seat.id and seat.participant is None
+    return seat._replace(participant=people.add(connection)) if is_new else seat
 
 
-def _seat_row(key: int, setup: Setup, seat: int, side: Side) -> dict[str, Any]:
-    player, seed = side.machine or (None, None)
+def _seat_row(key: int, setup: Setup, number: int, seat: Seat) -> dict[str, Any]:
+    player, seed = seat.machine or (None, None)
     return {
         "match_key": key,
-        "seat": seat,
-        "is_person": side.is_person,
+        "seat": number,
+        "is_person": seat.is_person,
         "player": player,
         "seed": seed,
-        "id": side.id,
-        "invitation": side.invitation,
-        "participant_key": side.participant,
-        "terms": side.terms._asdict() if side.terms else None,
-        "seated_at": time.time() if seat == setup.seat or not side.is_person else None,
+        "id": seat.id,
+        "invitation": seat.invitation,
+        "participant_key": seat.participant,
+        "terms": seat.terms._asdict() | seat.timing._asdict() if seat.terms else None,
+        "seated_at": time.time() if number == setup.seat or not seat.is_person else None,
     }
 
 
 def _add_moves(connection: Connection, key: int, new_moves: Sequence[Move]) -> None:
     if new_moves:
         connection.execute(_ADD_MOVES, [{"match_key": key} | move._asdict() for move in new_moves])
-
-
-def _count_moves(connection: Connection, match: HostedMatch) -> int | None:
-    return connection.scalar(select(func.count()).where(moves.c.match_key == match.key))
 
 
 def _hold_or_end(connection: Connection, match: HostedMatch) -> None:

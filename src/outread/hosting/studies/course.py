@@ -16,7 +16,7 @@ from outread.core.player import close
 from outread.hosting.errors import Forbidden, NotFound
 from outread.hosting.host import Host
 from outread.hosting.matches.match import HostedMatch
-from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret
+from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret
 from outread.hosting.menu import PERSON
 from outread.hosting.storage.people import typed
 from outread.hosting.studies.design import Condition, Design
@@ -125,18 +125,19 @@ class Study:
             return self.host.find(match_id)
         condition = self.design.conditions[person.condition]
         if not condition.is_paired:
-            other = Side(False, Machine.fresh(condition.opponent))
+            other = Seat(False, Machine.fresh(condition.opponent))
         elif partner := self.roster.partner_of(person):
-            other = self._side(partner)
+            other = self._seat(partner)
         else:
             return None
-        seat, own = person.seat or 0, self._side(person)
+        seat, own = person.seat or 0, self._seat(person)
         return self.host.start(Setup.first(condition.rules, None, seat, own, other, person.series))
 
-    def _side(self, person: Participant) -> Side:
+    def _seat(self, person: Participant) -> Seat:
         condition = self.design.conditions[person.condition]
         adviser = Machine.fresh(condition.adviser)
-        return Side(True, adviser, fresh_secret(), participant=person.key, terms=condition.terms)
+        seat = Seat(True, adviser, fresh_secret(), participant=person.key)
+        return seat._replace(terms=condition.terms, timing=condition.timing)
 
     def _stop_playing(self, person: Participant, cut_short: str | None) -> Participant:
         if self.design.questions:

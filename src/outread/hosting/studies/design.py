@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from outread import catalog
 from outread.core.errors import SpecError, not_one_of, quoted
 from outread.core.game import Game, Json, Outcome
-from outread.hosting.matches.seating import Insight, Terms
+from outread.hosting.matches.seating import Insight, Terms, Timing
 from outread.hosting.menu import DEFAULT_GAME, PERSON
 from outread.hosting.storage.people import typed
 
@@ -70,10 +70,11 @@ class Condition(Section):
 
     @property
     def terms(self) -> Terms:
-        shown = self.show or []
-        return Terms(
-            self.told, shown, self.round_seconds, self.patience_seconds, self.reply_seconds
-        )
+        return Terms(self.told, self.show or [])
+
+    @property
+    def timing(self) -> Timing:
+        return Timing(self.round_seconds, self.patience_seconds, self.reply_seconds)
 
 
 class Question(Section):

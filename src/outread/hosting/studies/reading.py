@@ -118,10 +118,8 @@ def _check_pairs(study: Design) -> None:
                 differs = getattr(partner, key) != getattr(condition, key)
                 _refuse_if(differs, f"it must be the same as in {condition.partner}, its partner")
         with _at("conditions", name, "seat"):
-            seats = {condition.seat, partner.seat}
-            _refuse_if(
-                seats not in ({None}, {0, 1}), "partners have seats 0 and 1, or leave it out"
-            )
+            clash = {condition.seat, partner.seat} not in ({None}, {0, 1})
+            _refuse_if(clash, "partners have seats 0 and 1, or leave it out")
 
 
 def _check_the_rest(study: Design) -> None:
@@ -188,9 +186,8 @@ def _first_fault(error: ValidationError) -> str:
         message = "it is empty"
     elif expected := _EXPECTED.get(fault["type"]):
         forms = {"conditions": ", as in [conditions.NAME]", "questions": ", as in [[questions]]"}
-        message = (
-            f"expected {expected}{forms.get(str(place[-1]), '')}, not {quoted(fault['input'])}"
-        )
+        form = forms.get(str(place[-1]), "")
+        message = f"expected {expected}{form}, not {quoted(fault['input'])}"
     else:
         message = fault["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
     return f"{_key(place)}: {message[0].lower()}{message[1:]}"

@@ -6,6 +6,7 @@ Joining and pairing lock the study's row, so they stay exact between any number 
 import secrets
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -64,20 +65,16 @@ def register(database: Database, design: Design) -> str:
     """Store a study's protocol, unless people have joined under another. Returns its token."""
     named = (cohorts.c.kind == KIND) & (cohorts.c.name == design.name)
     row = {"kind": KIND, "name": design.name, "token": fresh_secret(), "created_at": time.time()}
-    try:
-        with database.writing() as connection:
-            connection.execute(cohorts.insert(), row | {"design": design.protocol})
+    with suppress(IntegrityError), database.writing() as connection:
+        connection.execute(cohorts.insert(), row | {"design": design.protocol})
         return str(row["token"])
-    except IntegrityError:
-        pass
     with database.writing() as connection:
         study = connection.execute(select(cohorts).where(named)).one()
         if change := first_change(study.design, design):
             people.lock_cohort(connection, study.key)
             members = participants.c.cohort_key == study.key
-            if joined := connection.scalar(
-                select(func.count()).where(members, ~participants.c.preview)
-            ):
+            count = select(func.count()).where(members, ~participants.c.preview)
+            if joined := connection.scalar(count):
                 raise BadFile(
                     f"{change} has changed since people joined the study {quoted(design.name)} "
                     f"({joined:,} so far); put it back, or give the study another name"
@@ -130,9 +127,8 @@ class Roster:
     def preview(self, condition: str) -> Participant:
         """Somebody who is in no count, no export and no real participant's match."""
         with self.database.writing() as connection:
-            return self._add(
-                connection, condition, preview=True, token=fresh_secret(), identifiers={}
-            )
+            token = fresh_secret()
+            return self._add(connection, condition, preview=True, token=token, identifiers={})
 
     def move_on(self, person: Participant, stage: Stage, **columns: Any) -> Participant:
         """Go to a later stage, unless another request has already moved this person on."""

@@ -1,7 +1,7 @@
 // One match from first move to ending: the calls, the polling and the seals. The game only draws.
 
 import { call, trouble } from "./api.js";
-import { company } from "./company.js";
+import { statusBar } from "./status-bar.js";
 import { h } from "./dom.js";
 import { showEnding } from "./ending.js";
 import { sha256 } from "./sha256.js";
@@ -36,7 +36,7 @@ export async function showMatch(root, game, page, id) {
   root.dataset.hidden = table.hidden.join(" ");
 
   const leave = table.rival && !table.next && (() => call(`${path}/leave?explain=true`, {}).then(show, report));
-  const strip = company({ leave, announce: (text) => announcer.append(` ${text}`) });
+  const strip = statusBar({ leave, announce: (text) => announcer.append(` ${text}`) });
   if (table.rival || table.advised) root.prepend(strip.element);
 
   async function play(move) {

@@ -1,4 +1,4 @@
-// The company that this page's match is played in, as the server describes it.
+// Who else is in this page's match, and what is hidden, as the server describes it.
 
 /** `{rival, advised, hidden, invitation, next}`. All are missing in a lobby. */
 export const table = JSON.parse(document.getElementById("app").dataset.table);

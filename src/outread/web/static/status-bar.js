@@ -1,4 +1,4 @@
-// The strip above a game with a friend, an adviser or a clock.
+// The status bar above a game with a friend, an adviser or a clock.
 
 import { fill, h } from "./dom.js";
 import { rivalOr, table } from "./table.js";
@@ -6,13 +6,13 @@ import { rivalOr, table } from "./table.js";
 const TICK_MS = 200;
 const HURRY_SECONDS = 3;
 
-export function company({ leave, announce }) {
+export function statusBar({ leave, announce }) {
   const status = h("p");
   const clock = h("b", { class: "clock", role: "timer", "aria-label": "Seconds left" });
   const leaving = leave && h("button", { onclick: () => confirm("Leave, and lose this match?") && leave() }, "Leave");
   const invitation = table.invitation && invitationCard(table.invitation);
   const strip = h("div", { class: "strip" }, status, clock, leaving);
-  const element = h("div", { class: "company" }, invitation, strip);
+  const element = h("div", { class: "status-bar" }, invitation, strip);
   let timeUp = null;
 
   function draw(match) {

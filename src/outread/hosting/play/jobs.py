@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from outread.core.errors import OutreadError
 from outread.hosting.errors import TooMany
-from outread.hosting.limits import THINKING_AT_ONCE, WAITING_TO_THINK
+from outread.hosting.limits import JOBS_AT_ONCE, JOBS_WAITING
 
 Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
 
-class Thinkers:
+class JobQueue:
     """Each family of games has its own threads, so that a slow game never holds up a quick one."""
 
     def __init__(self) -> None:
@@ -27,10 +27,10 @@ class Thinkers:
         """Start `work`, or join the job that is already under way for `key`."""
         with self._lock:
             if key not in self._jobs:
-                if len(self._jobs) >= WAITING_TO_THINK:
+                if len(self._jobs) >= JOBS_WAITING:
                     raise TooMany("the server has too much to think about; try again shortly")
                 if family not in self._pools:
-                    self._pools[family] = ThreadPoolExecutor(THINKING_AT_ONCE, family)
+                    self._pools[family] = ThreadPoolExecutor(JOBS_AT_ONCE, family)
                 self._jobs[key] = self._pools[family].submit(self._run, key, work)
             return self._jobs[key]
 

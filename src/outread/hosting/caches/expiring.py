@@ -11,8 +11,8 @@ from outread.hosting.limits import IDLE_SECONDS
 Item = TypeVar("Item")
 
 
-class Shelf(Generic[Item]):
-    """Holds the `size` items put last. `discard` is called on each one that it lets go."""
+class ExpiringCache(Generic[Item]):
+    """Holds the `size` items put last. `discard` is called on each one that it evicts."""
 
     def __init__(
         self,
@@ -27,7 +27,7 @@ class Shelf(Generic[Item]):
         self._lock = threading.Lock()
 
     def get(self, key: Hashable) -> Item | None:
-        """An item that stays on the shelf, and so must not be changed."""
+        """An item that stays in the cache, and so must not be changed."""
         with self._lock:
             return self._items[key][1] if key in self._items else None
 
