@@ -15,12 +15,12 @@ from outread.core.errors import SpecError, quoted
 from outread.core.game import Json
 from outread.core.player import close
 from outread.core.seeds import resolve_seed
+from outread.core.tally import Tally
 from outread.hosting import limits
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.host import Host
 from outread.hosting.matches.match import HostedMatch
 from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret, is_secret
-from outread.hosting.results import Tally
 from outread.hosting.storage import people
 from outread.hosting.storage.schema import cohorts, matches, participants, seats
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import func, select
 
 from outread.core.intervals import RunningMean
-from outread.hosting.results import Tally
+from outread.core.tally import Tally
 from outread.hosting.storage.schema import matches, moves, participants, seats
 from outread.hosting.studies.roster import Roster, Stage
 
