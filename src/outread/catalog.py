@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, TypeAlias, cast
 from outread.core.errors import SpecError, not_one_of, one_of
 from outread.core.extras import needs_extra
 from outread.core.game import Game, check_seat
-from outread.core.options import read_options
+from outread.core.options import parameters_of, read_options
 from outread.core.player import Player
 from outread.core.seeds import derive_seed, resolve_seed
-from outread.core.specs import NESTED_KEY, format_spec, parse_options, parse_spec
+from outread.core.specs import DEFAULT, NESTED_KEY, format_spec, parse_options, parse_spec
 from outread.games.matrix.tables import read_table, table_game
 
 GameSpec: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Game
@@ -26,6 +26,8 @@ class Entry(NamedTuple):
 
     target: str
     summary: str
+    title: str = ""
+    """A game's name on a page. It stands here because importing a game may take seconds."""
 
     def load(self) -> Callable[..., Any]:
         constructor: Callable[..., Any] = resolve_name(f"outread.{self.target}")
@@ -33,12 +35,18 @@ class Entry(NamedTuple):
 
 
 GAMES = {
-    "rps": Entry("games.matrix.rules:RockPaperScissors", "Rock-paper-scissors."),
-    "roshambofu": Entry(
-        "games.roshambofu.rules:RoShamBoFu", "RoShamBoFu: six rounds for a pot, with one bad hand."
+    "rps": Entry(
+        "games.matrix.rules:RockPaperScissors", "Rock-paper-scissors.", "Rock-paper-scissors"
     ),
-    "tictactoe": Entry("games.tictactoe.rules:TicTacToe", "Tic-tac-toe, on any board up to 15×15."),
-    "go": Entry("games.go.rules:Go", "Go, with area scoring and positional superko."),
+    "roshambofu": Entry(
+        "games.roshambofu.rules:RoShamBoFu",
+        "RoShamBoFu: six rounds for a pot, with one bad hand.",
+        "RoShamBoFu",
+    ),
+    "tictactoe": Entry(
+        "games.tictactoe.rules:TicTacToe", "Tic-tac-toe, on any board up to 15×15.", "Tic-tac-toe"
+    ),
+    "go": Entry("games.go.rules:Go", "Go, with area scoring and positional superko.", "Go"),
 }
 
 _RANDOM = "Plays every move equally often."
@@ -140,26 +148,23 @@ def make_hosted_game(spec: str | Mapping[str, Any]) -> Game:
 
 def make_player(spec: str, game: GameSpec, seat: int = 0, seed: int | None = None) -> Player:
     """The player that a spec names, for one seat of a game. Without a seed it takes a fresh one."""
-    game, seat, seed = make_game(game), check_seat(seat), resolve_seed(seed)
+    return make_entrant(spec, make_game(game), check_seat(seat), resolve_seed(seed), {})
+
+
+def make_entrant(
+    spec: str, game: Game, seat: int, seed: int, settings: Mapping[str, object]
+) -> Player:
+    """`make_player`, where an outside player also gets the `settings` that it takes, if set."""
     if prefix := bridge_of(spec):
-        return cast("Player", BRIDGES[prefix].load()(spec.partition(":")[2], game, seat, seed))
+        bridge = BRIDGES[prefix].load()
+        taken = {key: settings[key] for key in _keywords(bridge) if settings.get(key) is not None}
+        return cast("Player", bridge(spec.partition(":")[2], game, seat, seed, **taken))
     name, constructor, options = _built_in(spec, game, hosted=False)
     if NESTED_KEY in options:
         rival_seed = derive_seed(seed, NESTED_KEY)
         options[NESTED_KEY] = make_player(options[NESTED_KEY], game, 1 - seat, rival_seed)
     with _blaming(name):
         return cast("Player", constructor(game, seat, seed, **options))
-
-
-def make_entrant(
-    spec: str, game: Game, seat: int, seed: int, settings: Mapping[str, object]
-) -> Player:
-    """A player for the arena. An outside one gets those `settings` that it takes and are set."""
-    if not (prefix := bridge_of(spec)):
-        return make_player(spec, game, seat, seed)
-    constructor = BRIDGES[prefix].load()
-    taken = {key: settings[key] for key in _keywords(constructor) if settings.get(key) is not None}
-    return cast("Player", constructor(spec.partition(":")[2], game, seat, seed, **taken))
 
 
 def pettingzoo_env(
@@ -177,7 +182,7 @@ def resolve_player(spec: str | None, game: Game, *, hosted: bool = False) -> str
     Outside players are refused, so the result never runs a program. If `hosted`, options are also
     capped and may name no file.
     """
-    name, _, options = _built_in(default_player(game) if spec is None else spec, game, hosted)
+    name, _, options = _built_in(DEFAULT if spec is None else spec, game, hosted)
     return format_spec(name, options)
 
 
@@ -185,9 +190,15 @@ def default_player(game: Game) -> str:
     """The first of a game's players, passing over any whose `suits(game)` says no."""
     return next(
         name
-        for name, entry in PLAYERS[game.family].items()
+        for name, entry in _players(game).items()
         if getattr(entry.load(), "suits", lambda _: True)(game)
     )
+
+
+def fill_default(spec: str, game: Game) -> str:
+    """A player's spec, with the game's default player in place of the name `default`."""
+    name, colon, options = str(spec).partition(":")
+    return default_player(game) + colon + options if name.strip().lower() == DEFAULT else spec
 
 
 def is_quick(spec: str, game: Game) -> bool:
@@ -223,26 +234,27 @@ def _game(spec: GameSpec, *, hosted: bool) -> Game:
 def _built_in(
     spec: str, game: Game, hosted: bool
 ) -> tuple[str, Callable[..., Any], dict[str, Any]]:
-    players = PLAYERS[game.family]
+    players = _players(game)
     if prefix := bridge_of(spec):
         raise SpecError(f"{prefix}: is an outside player; only {one_of(players)} can play here")
-    name, given = parse_spec(spec)
-    if name == "default":
-        name = default_player(game)
+    name, given = parse_spec(fill_default(spec, game))
     if name not in players:
         raise SpecError(not_one_of(name, f"a player of {game.name}", players))
     constructor = players[name].load()
     with _blaming(name):
         options = read_options(constructor, given, hosted=hosted)
-        if name == "nemesis":
-            options[NESTED_KEY] = _victim(options.get(NESTED_KEY), game, hosted)
+        if NESTED_KEY in parameters_of(constructor):
+            copied = options.get(NESTED_KEY, DEFAULT)
+            if not bridge_of(copied) and parse_spec(copied).name == name:
+                raise SpecError(f"it cannot copy another {name}")
+            options[NESTED_KEY] = resolve_player(copied, game, hosted=hosted)
     return name, constructor, options
 
 
-def _victim(spec: str | None, game: Game, hosted: bool) -> str:
-    if spec and not bridge_of(spec) and parse_spec(spec).name == "nemesis":
-        raise SpecError("it cannot copy another nemesis")
-    return resolve_player(spec, game, hosted=hosted)
+def _players(game: Game) -> dict[str, Entry]:
+    if game.family not in PLAYERS:
+        raise SpecError(f"{game.name} has no built-in players")
+    return PLAYERS[game.family]
 
 
 @cache

@@ -12,13 +12,17 @@ from outread.bridges.gtp.clock import Clock
 from outread.bridges.gtp.engine import GtpEngine
 from outread.bridges.gtp.protocol import Connection
 from outread.bridges.gtp.roster import Roster
-from outread.catalog import default_player
+from outread.catalog import fill_default
 from tests.support import OUTREAD, program, refusal, run_json
 
 QUICK = "rave:playouts=200"
 
 
-def talk(*commands, player="random", make=make_player, default=lambda game: QUICK, **options):
+def quick_default(spec, game):
+    return QUICK if spec == "default" else spec
+
+
+def talk(*commands, player="random", make=make_player, default=quick_default, **options):
     """The responses to some commands, each without the blank line that ends it."""
     responses = io.BytesIO()
     connection = Connection(io.BytesIO("\n".join(commands).encode() + b"\n"), responses)
@@ -175,7 +179,7 @@ def test_the_default_follows_the_board_and_is_loaded_before_it_must_move(player)
         *("genmove b", "boardsize 9", "genmove b", "komi 30", "genmove b", "komi 7", "genmove b"),
         player=player,
         make=spy,
-        default=default_player,
+        default=fill_default,
     )
     assert events == ["made", "net", "net", "made", "rave", "net"]
 

@@ -30,11 +30,11 @@ def bot_names() -> list[str]:
 
 class RoshamboBot:
     def __init__(self, name: str, game: Game, seat: int, seed: int) -> None:
+        if not isinstance(game, MatrixGame) or not np.array_equal(game.payoffs, RPS_PAYOFFS):
+            raise SpecError(f"roshambo: the bots play rock-paper-scissors, not {game.name}")
         names = {known.casefold(): known for known in bot_names()}
         if name.strip().casefold() not in names:
             raise SpecError(f"roshambo: {not_one_of(name, 'a bot', names.values())}")
-        if not isinstance(game, MatrixGame) or not np.array_equal(game.payoffs, RPS_PAYOFFS):
-            raise SpecError(f"roshambo: the bots play rock-paper-scissors, not {game.name}")
         self.name = names[name.strip().casefold()]
         self.seat = seat
         self.moves, self.rival_moves, _ = game.side(seat)

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
+import numpy as np
+
+from outread.core.arrays import Array
 from outread.core.errors import IllegalMove, SpecError, UnknownMove, not_one_of, quoted
 from outread.core.explanation import Explanation
 
@@ -86,6 +89,20 @@ class State(ABC):
     def _advance(self, moves: tuple[str, ...]) -> Self:
         """The next state, given moves that `read_move` has passed."""
 
+    @property
+    def is_opening(self) -> bool:
+        """Whether no round has been played, in a simultaneous game. Outside bots restart here."""
+        return False
+
+    def observation_tensor(self, seat: int) -> Array:
+        """What a seat sees, as numbers from 0 to 1. It is empty unless `view` has a `board`.
+
+        A board is rows of `.XO`. Its planes are the seat's marks, its rival's, and ones for seat 1.
+        """
+        cells = np.array([list(row) for row in self.view().get("board", ())], str)
+        planes = cells == "XO"[seat], cells == "XO"[1 - seat], np.full(cells.shape, seat)
+        return np.stack(planes, axis=-1)
+
     def read_move(self, seat: int, text: str) -> str:
         """The legal move that `text` names, in any letter case and with any spaces around it."""
         legal = self.legal_moves(seat)
@@ -119,6 +136,15 @@ class Game(ABC):
 
     name: str
 
+    most_rounds: int | None = None
+    """The longest that a simultaneous match can last, if that is known."""
+
+    extra_turns: ClassVar[bool] = False
+    """Whether a seat may move twice running in a game of turns. A server refuses such a game."""
+
+    rewards_each_turn: ClassVar[bool] = False
+    """Whether a learner is rewarded with each turn's points, and not with the match's result."""
+
     @property
     @abstractmethod
     def spec(self) -> str | Json:
@@ -127,6 +153,11 @@ class Game(ABC):
     @abstractmethod
     def start(self, seed: int = 0) -> State:
         """The first state. The seed decides whatever the game leaves to chance."""
+
+    def numbered_moves(self, seat: int) -> tuple[str, ...]:
+        """Every move that a seat may ever have, for programs that go by number."""
+        start = self.start()
+        return start.legal_moves(seat) or start.legal_moves(1 - seat)
 
     def for_people(self) -> Game:
         """The game as a person plays it: in Go, nobody has to capture dead stones."""

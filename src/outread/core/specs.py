@@ -7,6 +7,7 @@ from typing import NamedTuple
 from outread.core.errors import SpecError, quoted
 
 LONGEST_SPEC = 4096
+DEFAULT = "default"
 NESTED_KEY = "of"
 """The option whose value is another spec, and so takes the rest of the text as typed."""
 

@@ -58,6 +58,8 @@ class Menu:
     ) -> Setup:
         """The match that a stranger asks for. Against `PERSON`, a seat is kept for a guest."""
         game, listing = self.game(game_spec)
+        if game.extra_turns:
+            raise SpecError(f"{game.name} has extra turns, and a hosted match must alternate")
 
         def machine(spec: str | None) -> Machine | None:
             return Machine.fresh(catalog.resolve_player(spec, game, hosted=True))

@@ -11,15 +11,15 @@ from dataclasses import replace
 from itertools import chain
 from statistics import median
 
-from outread.catalog import bridge_of, default_player, make_player
+from outread.catalog import bridge_of, fill_default, make_player
 from outread.core.errors import IllegalMove
 from outread.core.game import SEATS
 from outread.core.player import Player, close
-from outread.core.specs import format_spec, parse_spec
+from outread.core.specs import DEFAULT, format_spec, parse_spec
 from outread.games.go.engine import ENDLESS, Analysis, Engine
+from outread.games.go.replay import replay
 from outread.games.go.rules import RESIGN, Go, GoState
 from outread.games.go.sgf.reader import GameRecord
-from outread.games.go.sgf.replay import replay
 from outread.review.findings import Mistake, Review, ReviewedMove, Standing
 
 FIRST_LOOK_SECONDS = 36.0
@@ -113,9 +113,7 @@ class Reviewer:
                 name = bridge_of(wanted) or parse_spec(wanted).name
                 self._notes.append(f"The {name} player only proposed moves: it gives no chances.")
                 wanted = None
-        name, options = parse_spec(wanted or "default")
-        if name == "default":
-            name = default_player(game)
+        name, options = parse_spec(fill_default(wanted or DEFAULT, game))
         if not {"seconds", "playouts"} & options.keys():
             seconds = min(LONGEST_GLANCE, FIRST_LOOK_SECONDS / len(self._positions))
             options["seconds"] = f"{seconds:.2g}"

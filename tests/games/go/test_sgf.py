@@ -6,8 +6,8 @@ from sgfmill import sgf, sgf_moves
 from outread import OutreadError, make_game, make_player, play_match
 from outread.core.errors import BadFile, IllegalMove
 from outread.core.game import Outcome
+from outread.games.go.replay import replay
 from outread.games.go.sgf.reader import parse_record
-from outread.games.go.sgf.replay import replay
 
 
 def read(text, **options):

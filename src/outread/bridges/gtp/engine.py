@@ -25,9 +25,9 @@ from outread.core.errors import BadFile, IllegalMove, SpecError, UnknownMove
 from outread.games.go.board import EMPTY, LARGEST, PASS, grid
 from outread.games.go.dead_stones import find_seki
 from outread.games.go.points import COLUMNS, handicap_points, most_handicap, name_of, point_of
+from outread.games.go.replay import playable_komi, replay
 from outread.games.go.rules import RESIGN, Go, GoState
 from outread.games.go.sgf.reader import read_record
-from outread.games.go.sgf.replay import playable_komi, replay
 
 COMMANDS = (
     *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from outread.bridges.gtp.player import GtpPlayer
 from outread.core.game import SEATS
 from outread.core.player import Player, close
-from outread.core.specs import parse_spec
+from outread.core.specs import DEFAULT, parse_spec
 from outread.games.go.engine import Engine
 from outread.games.go.rules import Go, GoState
 
@@ -14,15 +14,15 @@ LONGEST_SECONDS = 15.0
 
 
 class Roster:
-    """`spec` names the player. `default` stands in for none, or for that name, on each board."""
+    """`spec` names the player. `fill_default` says who the default is on each board."""
 
     def __init__(
         self,
         spec: str | None,
         make: Callable[[str, Go, int], Player],
-        default: Callable[[Go], str],
+        fill_default: Callable[[str, Go], str],
     ) -> None:
-        self._spec, self._make, self._default = spec, make, default
+        self._spec, self._make, self._fill_default = spec or DEFAULT, make, fill_default
         self._engines: dict[str, Engine] = {}  # An engine plays either seat on any board.
         self._seated: dict[tuple[object, int], Player] = {}
 
@@ -40,7 +40,7 @@ class Roster:
         player = self._player(state.game, state.seat)
         if allowance is None or not isinstance(player, Engine):
             return player.choose(state)
-        limited = self._spec and "seconds" in parse_spec(self._spec).options
+        limited = "seconds" in parse_spec(self._spec).options
         return player.choose(state, min(allowance, player.seconds if limited else LONGEST_SECONDS))
 
     def searcher(self, game: Go) -> Engine | None:
@@ -50,7 +50,7 @@ class Roster:
 
     def analyst(self, game: Go) -> Engine:
         """The player if it searches, and otherwise the default."""
-        engine = self.searcher(game) or self._named(self._default(game), game, 0)
+        engine = self.searcher(game) or self._named(DEFAULT, game, 0)
         assert isinstance(engine, Engine)
         return engine
 
@@ -59,12 +59,10 @@ class Roster:
             close(self._seated.popitem()[1])
 
     def _player(self, game: Go, seat: int) -> Player:
-        name, colon, options = (self._spec or "default").partition(":")
-        if name.strip().lower() == "default":
-            name = self._default(game)
-        return self._named(name + colon + options, game, seat)
+        return self._named(self._spec, game, seat)
 
     def _named(self, spec: str, game: Go, seat: int) -> Player:
+        spec = self._fill_default(spec, game)
         board = spec, game.size, game.komi
         if known := self._engines.get(spec) or self._seated.get((board, seat)):
             return known

@@ -9,7 +9,7 @@ from pettingzoo import AECEnv, ParallelEnv
 from pettingzoo.utils import parallel_to_aec
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
-from outread.bridges.pettingzoo.encodings import encoding_for
+from outread.core.arrays import Floats
 from outread.core.errors import SpecError, not_one_of
 from outread.core.game import SEATS, Game, Json, Turn
 from outread.core.seeds import derive_seed, resolve_seed
@@ -26,6 +26,8 @@ def make_env(game: Game, parallel: bool, render_mode: str | None) -> Any:
         return env if parallel else parallel_to_aec(env)
     if parallel:
         raise SpecError(f"{game.name} is played in turns, so it has no parallel environment")
+    if not game.start().observation_tensor(0).size:
+        raise SpecError(f"{game.name} has no observation_tensor, so it has no environment")
     return OrderEnforcingWrapper(InTurns(game, render_mode))
 
 
@@ -40,11 +42,11 @@ class _Episodes:
             "is_parallelizable": game.simultaneous,
         }
         self.possible_agents = list(AGENTS)
-        self._encoding = encoding_for(game)
+        self._actions = [game.numbered_moves(seat) for seat in SEATS]
         self._begin(resolve_seed())
         self.action_spaces = {
             agent: spaces.Discrete(len(moves))
-            for agent, moves in zip(AGENTS, self._encoding.actions, strict=True)
+            for agent, moves in zip(AGENTS, self._actions, strict=True)
         }
         self.observation_spaces = {agent: _space_of(self.observe(agent)) for agent in AGENTS}
 
@@ -58,8 +60,8 @@ class _Episodes:
         seat = AGENTS.index(agent)
         legal = set(self.position.legal_moves(seat))
         return {
-            "observation": self._encoding.observe(self.position, self._last, seat),
-            "action_mask": np.array([m in legal for m in self._encoding.actions[seat]], np.int8),
+            "observation": self._observation(seat),
+            "action_mask": np.array([m in legal for m in self._actions[seat]], np.int8),
         }
 
     def render(self) -> str | None:
@@ -87,14 +89,30 @@ class _Episodes:
         self.position = turn.after
         if self.render_mode == "human":
             self.render()
-        rewards = {AGENTS[seat]: self._encoding.reward(turn, seat) for seat in SEATS}
+        rewards = {AGENTS[seat]: self._reward(turn, seat) for seat in SEATS}
         return rewards, not turn.after.to_move
+
+    def _observation(self, seat: int) -> Floats:
+        """Without a board, a simultaneous game's starts with the last round's moves, one-hot."""
+        tensor = self.position.observation_tensor(seat)
+        if not self.game.simultaneous or (tensor.size and tensor.ndim > 1):
+            return tensor.astype(np.float32)
+        last = self._last.moves if self._last else (None, None)
+        thrown = [move == last[side] for side in (seat, 1 - seat) for move in self._actions[side]]
+        return np.array([*thrown, *tensor], np.float32)
+
+    def _reward(self, turn: Turn, seat: int) -> float:
+        if self.game.rewards_each_turn:
+            gains = np.subtract(turn.after.scores, turn.before.scores)
+            return float(gains[seat] - gains[1 - seat])
+        winner = turn.after.outcome.winner if turn.after.outcome else None
+        return {seat: 1.0, None: 0.0}.get(winner, -1.0)
 
     def _move(self, seat: int, action: Any) -> str:
         """The move that an action names, or nothing if it is illegal."""
         if not self.action_spaces[AGENTS[seat]].contains(action):
             return ""
-        move = self._encoding.actions[seat][int(action)]
+        move = self._actions[seat][int(action)]
         return move if move in self.position.legal_moves(seat) else ""
 
 
@@ -132,7 +150,7 @@ class InTurns(_Episodes, AECEnv):  # type: ignore[misc]
         self._cumulative_rewards[agent] = 0.0
         self.rewards, over = self._play({agent: action})
         self.terminations = dict.fromkeys(AGENTS, over)
-        self.agent_selection = AGENTS[1 - AGENTS.index(agent)]
+        self.agent_selection = AGENTS[1 - AGENTS.index(agent) if over else self.position.to_move[0]]
         self._accumulate_rewards()
 
 

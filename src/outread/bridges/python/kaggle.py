@@ -9,10 +9,9 @@ import numpy as np
 
 from outread.bridges.python.loading import BotFile, NotABot, WrongAnswer
 from outread.core.game import Game
-from outread.games.matrix.rules import FIRST_TO_ROUNDS, MatrixGame
-from outread.games.roshambofu.rules import ROUNDS
 
 KAGGLE_DEFAULTS = {"agentTimeout": 60, "runTimeout": 1200, "tieRewardThreshold": 20}
+KAGGLE_ROUNDS = 999
 OVERAGE_SECONDS = 60
 UTILS = "kaggle_environments.envs.rps.utils"
 
@@ -31,8 +30,8 @@ class Struct(dict[str, Any]):
 
 class KaggleAgent:
     def __init__(self, file: BotFile, game: Game, seat: int, move_seconds: float) -> None:
-        self.signs = len(game.start().legal_moves(seat))
-        rounds = (game.rounds or FIRST_TO_ROUNDS) if isinstance(game, MatrixGame) else ROUNDS
+        self.signs = len(game.numbered_moves(seat))
+        rounds = game.most_rounds or KAGGLE_ROUNDS
         self.configuration = Struct(
             signs=self.signs,
             episodeSteps=rounds + 1,  # Kaggle counts the start as a step.

@@ -10,7 +10,7 @@ LETTERS = ("R", "P", "S")
 
 class ContestScript:
     def __init__(self, file: BotFile, game: Game) -> None:
-        if any(len(game.start().legal_moves(seat)) != len(LETTERS) for seat in SEATS):
+        if any(len(game.numbered_moves(seat)) != len(LETTERS) for seat in SEATS):
             raise NotABot(f"rpscontest: scripts play three moves a side, and {game.name} has not")
         self.code = file.code(compile_python2)
         self.names = file.fresh_globals()

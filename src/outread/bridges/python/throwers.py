@@ -6,8 +6,7 @@ from outread.bridges.python.hosts import Host
 from outread.bridges.python.player import PythonPlayer
 from outread.core.errors import SpecError
 from outread.core.game import State, Turn
-from outread.games.matrix.rules import RPS_MOVES, MatrixState
-from outread.games.roshambofu.rules import RoShamBoFuState
+from outread.games.matrix.rules import RPS_MOVES
 
 QUICK_ROUND = 0.01
 """After a round within this part of the time limit, a bot is asked for its next move at once.
@@ -20,20 +19,20 @@ class Thrower(PythonPlayer):
     """A bot that thinks in move numbers. Rock, paper and scissors are 0, 1 and 2 in any table."""
 
     _step: int
+    _ended: bool
     _rival_last: int
     _move: str | None
 
     def _begin(self) -> None:
         if not self.game.simultaneous:
             raise SpecError(f"{self.prefix}: bots throw hands, and cannot play {self.game.name}")
-        start = self.game.start()
-        self._moves = _numbered(start.legal_moves(self.seat))
-        self._rival_moves = _numbered(start.legal_moves(1 - self.seat))
-        self._step, self._rival_last, self._move = 0, 0, None
+        self._moves = _numbered(self.game.numbered_moves(self.seat))
+        self._rival_moves = _numbered(self.game.numbered_moves(1 - self.seat))
+        self._step, self._rival_last, self._move, self._ended = 0, 0, None, False
         self._round_began = time.monotonic()
 
     def _loaded(self, state: State) -> Host:
-        if self._step and _is_opening(state):
+        if self._ended or (self._step and state.is_opening):
             self.close()
         return super()._loaded(state)
 
@@ -48,7 +47,7 @@ class Thrower(PythonPlayer):
         self._choose(host, turn.before)  # It must see every round, even one that it did not play.
         self._rival_last = self._rival_moves.index(turn.moves[1 - self.seat])
         self._step += 1
-        self._move = None
+        self._move, self._ended = None, not turn.after.to_move
         began, self._round_began = self._round_began, time.monotonic()
         if turn.after.to_move and self._round_began - began < QUICK_ROUND * self.move_seconds:
             self._request(host, turn.after)
@@ -70,9 +69,3 @@ class ContestPlayer(Thrower):
 def _numbered(moves: tuple[str, ...]) -> tuple[str, ...]:
     by_name = {move.casefold(): move for move in moves}
     return tuple(by_name[name] for name in RPS_MOVES) if by_name.keys() == {*RPS_MOVES} else moves
-
-
-def _is_opening(state: State) -> bool:
-    if isinstance(state, MatrixState):
-        return not state.rounds_played
-    return isinstance(state, RoShamBoFuState) and not state.played

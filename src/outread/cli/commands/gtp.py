@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from outread.catalog import default_player, make_player
+from outread.catalog import fill_default, make_player
 
 
 def command(
@@ -27,6 +27,6 @@ def command(
 
     # Python aborts at exit if a thread is still waiting on `sys.stdin` itself.
     commands = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
-    roster = Roster(player, partial(make_player, seed=seed), default_player)
+    roster = Roster(player, partial(make_player, seed=seed), fill_default)
     with closing(roster), suppress(BrokenPipeError):
         GtpEngine(roster, Connection(commands, sys.stdout.buffer), lenient=lenient).serve()

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pkgutil import resolve_name
 from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from outread.core.arrays import Ints
+from outread.core.arrays import Array, Ints
 from outread.core.errors import IllegalMove, SpecError
 from outread.core.game import Game, GameFile, Json, Outcome, Scores, State, Turn, leader
 from outread.core.options import Option
@@ -19,6 +18,7 @@ from outread.games.go import board as boards
 from outread.games.go.board import BLACK, EMPTY, LARGEST, PASS, SMALLEST, WHITE, Board, grid
 from outread.games.go.dead_stones import find_dead, owners_without
 from outread.games.go.points import COLUMNS, handicap_points, name_of, point_of
+from outread.games.go.sgf.writer import write_game
 
 RESIGN = "resign"
 SEAT_NAMES = ("Black", "White")
@@ -63,6 +63,9 @@ class Go(Game):
     def changed(self, **options: Any) -> Go:
         return Go(**(self._options | options))
 
+    def numbered_moves(self, seat: int) -> tuple[str, ...]:
+        return (*map(name_of, grid(self.size)[::-1].ravel().tolist()), "pass")
+
     def for_people(self) -> Go:
         return self.changed(dead="remove")
 
@@ -82,8 +85,15 @@ class Go(Game):
     def record(
         self, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
     ) -> GameFile:
-        write_game = resolve_name("outread.games.go.sgf.writer:write_game")
-        return GameFile(write_game(self, turns, outcome, names), ".sgf", "application/x-go-sgf")
+        start = turns[0].before if turns else self.start()
+        assert isinstance(start, GoState)
+        moves = [(each.before.to_move[0], each.moves[0]) for each in turns]
+        played = [(seat, move) for seat, move in moves if move != RESIGN]
+        handicap = len(self.handicap_stones)
+        text = write_game(
+            start.stones, self.komi, handicap, played, outcome, names, resigned=played != moves
+        )
+        return GameFile(text, ".sgf", "application/x-go-sgf")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -285,6 +295,11 @@ class GoState(State):
             "dead": list(self.dead),
             "territory": _rows(self.owners) if counted else None,
         }
+
+    def observation_tensor(self, seat: int) -> Array:
+        """A fourth plane is all ones if the last move was a pass, so that another ends the game."""
+        passed = np.full(self.stones.shape, self.passes > 0)
+        return np.dstack([super().observation_tensor(seat), passed])
 
     def __str__(self) -> str:
         size = self.game.size

@@ -47,7 +47,8 @@ class MatrixGame(Game):
     """
 
     family = "matrix"
-    simultaneous = True
+    simultaneous = rewards_each_turn = True
+    most_rounds: int
 
     def __init__(
         self,
@@ -68,6 +69,7 @@ class MatrixGame(Game):
         )
         self.payoffs = checks.payoffs(payoffs, self.moves, self.column_moves)
         self.rounds = checks.length("rounds", rounds)
+        self.most_rounds = self.rounds or FIRST_TO_ROUNDS
         self.first_to = (
             None if self.rounds else checks.length("first_to", first_to) or DEFAULT_FIRST_TO
         )
@@ -104,7 +106,7 @@ class MatrixGame(Game):
         best = max(scores)
         if self.first_to and (best >= self.first_to or math.isclose(best, self.first_to)):
             return Outcome(leader(scores), scores, f"first to {self.first_to}")
-        if rounds_played < (self.rounds or FIRST_TO_ROUNDS):
+        if rounds_played < self.most_rounds:
             return None
         winner = None if math.isclose(*scores, rel_tol=1e-12) else leader(scores)
         return Outcome(winner, scores, f"the score after round {rounds_played:,}")
@@ -137,6 +139,10 @@ class MatrixState(State):
     @property
     def outcome(self) -> Outcome | None:
         return self._outcome
+
+    @property
+    def is_opening(self) -> bool:
+        return not self.rounds_played
 
     def legal_moves(self, seat: int) -> tuple[str, ...]:
         if seat not in self.to_move:

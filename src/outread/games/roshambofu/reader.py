@@ -11,12 +11,12 @@ import numpy as np
 from outread.core.arrays import Floats, Ints
 from outread.core.game import Json
 from outread.core.kernels import leaf_kernel
-from outread.games.roshambofu.outlook import Outlook
+from outread.games.roshambofu.opponent_model import OpponentModel
 from outread.games.roshambofu.player import RolePlayer
 from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
 from outread.games.roshambofu.standings import (
     NEXT,
-    STANDINGS,
+    POSITIONS,
     equilibrium,
     number_of,
     unsolved_shares,
@@ -46,7 +46,7 @@ class Plan(NamedTuple):
 class Reader(RolePlayer):
     def __init__(self, game: RoShamBoFu, seat: int, seed: int) -> None:
         super().__init__(game, seat, seed)
-        self.outlook = Outlook()
+        self.model = OpponentModel()
         self.bank = new_bank()
         self._plans: dict[tuple[int, int], Plan] = {}
         self._plan(game.start())  # Compiles now, so that the first move is not late.
@@ -60,12 +60,12 @@ class Reader(RolePlayer):
     def learn(self, state: RoShamBoFuState, own: int, rival: int) -> None:
         plan = self._plan(state)
         settle(self.bank, float(plan.odds @ plan.gains[:, rival]))
-        self.outlook.learn(*self._situation(state), own, rival)
+        self.model.learn(*self._situation(state), own, rival)
         self._plans.clear()
 
     def reasons(self, state: RoShamBoFuState) -> Json:
         plan = self._plan(state)
-        sources = self.outlook.sources(number_of(state, self.seat))[:SOURCES_SHOWN]
+        sources = self.model.sources(number_of(state, self.seat))[:SOURCES_SHOWN]
         expected, best = (state.hand_of(int(each.argmax())) for each in plan[:2])
         if np.ptp(plan.chances) < DECIDED:
             aim = "The match was decided, so it played for points."
@@ -90,32 +90,32 @@ class Reader(RolePlayer):
             self._plans[situation] = self._make_plan(*situation)
         return self._plans[situation]
 
-    def _make_plan(self, standing: int, bad: int) -> Plan:
-        forecast, safe, shares = self.outlook.now(standing, bad), equilibrium(), unsolved_shares()
-        _induce(shares, NEXT, *self.outlook.later(), NEXT[standing].min())
-        worths = chances = shares[NEXT[standing]] @ forecast
+    def _make_plan(self, position: int, bad: int) -> Plan:
+        forecast, safe, shares = self.model.now(position, bad), equilibrium(), unsolved_shares()
+        _induce(shares, NEXT, *self.model.later(), NEXT[position].min())
+        worths = chances = shares[NEXT[position]] @ forecast
         if chances.max() - chances.min() < DECIDED:
-            worths = POINT_WORTH * rewards(STANDINGS[standing].pot) @ forecast
+            worths = POINT_WORTH * rewards(POSITIONS[position].pot) @ forecast
         reply = np.exp(DECISIVENESS * (worths - worths.max()))
         reply /= reply.sum()
-        gains = (safe.shares[NEXT[standing]] - safe.shares[standing]) / BANK_UNIT
+        gains = (safe.shares[NEXT[position]] - safe.shares[position]) / BANK_UNIT
         bold = boldness(self.bank, -float((reply @ gains).min()))
-        return Plan(forecast, chances, gains, bold, bold * reply + (1 - bold) * safe.odds[standing])
+        return Plan(forecast, chances, gains, bold, bold * reply + (1 - bold) * safe.odds[position])
 
 
 @leaf_kernel
 def _induce(
-    shares: Floats, successors: Ints, by_standing: Floats, by_stand_in: Floats, first: int
+    shares: Floats, successors: Ints, by_position: Floats, by_stand_in: Floats, first: int
 ) -> None:
-    """Fill in the share of the match that best replies earn, back to the standing `first`."""
-    roles = by_standing.shape[1]
-    for standing in range(len(successors) - 1, first - 1, -1):
+    """Fill in the share of the match that best replies earn, back to the position `first`."""
+    roles = by_position.shape[1]
+    for position in range(len(successors) - 1, first - 1, -1):
         for stand_in in range(len(by_stand_in)):
             best = 0.0
             for own in range(roles):
                 chance = 0.0
                 for rival in range(roles):
-                    odds = by_standing[standing, rival] + by_stand_in[stand_in, rival]
-                    chance += odds * shares[successors[standing, own, rival]]
+                    odds = by_position[position, rival] + by_stand_in[stand_in, rival]
+                    chance += odds * shares[successors[position, own, rival]]
                 best = max(best, chance)
-            shares[standing] += best / len(by_stand_in)
+            shares[position] += best / len(by_stand_in)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outread.core.arrays import Floats
+from outread.core.arrays import Array, Floats
 from outread.core.errors import IllegalMove
 from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, Watcher, find_move, leader
 from outread.core.seeds import derive_seed
+from outread.games.roshambofu.watcher import HandWatcher
 
 HANDS = ("rock", "paper", "scissors")
 """Each hand beats the one before it."""
@@ -48,6 +49,11 @@ def rewards(pot: int) -> Floats:
     return np.array([[gain(own, rival, pot) for rival in roles] for own in roles], np.float64)
 
 
+def one_round_mix(pot: int) -> Floats:
+    """The equilibrium for the points of one round: the paper's (1/3, 1/9, 5/9) for a pot of 3."""
+    return np.array([share / (3 * pot) for share in (pot, pot - BONUS, pot + BONUS)])
+
+
 class Round(NamedTuple):
     """A round that has been played. `hands` and `points` go by seat."""
 
@@ -63,6 +69,7 @@ class Round(NamedTuple):
 class RoShamBoFu(Game):
     name = family = "roshambofu"
     simultaneous = True
+    most_rounds = ROUNDS
 
     @property
     def spec(self) -> str:
@@ -74,9 +81,7 @@ class RoShamBoFu(Game):
         return RoShamBoFuState(bad_hand=first, _later_bad_hands=tuple(later))
 
     def watch(self, seat: int) -> Watcher:
-        from outread.games.roshambofu.watcher import HandWatcher  # It imports these rules.
-
-        return HandWatcher(seat)
+        return HandWatcher(seat, HANDS, ROLES, one_round_mix(STAKE), role_of)
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +123,10 @@ class RoShamBoFuState(State):
             return None
         return Outcome(leader(self._scores), self._scores, f"the score after round {ROUNDS}")
 
+    @property
+    def is_opening(self) -> bool:
+        return not self.played
+
     def legal_moves(self, seat: int) -> tuple[str, ...]:
         return HANDS if seat in self.to_move else ()
 
@@ -132,6 +141,12 @@ class RoShamBoFuState(State):
                 for bad_hand, pot, hands, points in self.played
             ],
         }
+
+    def observation_tensor(self, seat: int) -> Array:
+        """The bad hand, one-hot, and then the round, pot and scores as shares of their most."""
+        shares = [len(self.played) / ROUNDS, self.pot / (ROUNDS * STAKE)]
+        shares += [self.scores[side] / (ROUNDS * (STAKE + BONUS)) for side in (seat, 1 - seat)]
+        return np.array([*(hand == self.bad_hand for hand in HANDS), *shares])
 
     def __str__(self) -> str:
         if not self.to_move:

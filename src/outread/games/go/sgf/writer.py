@@ -8,38 +8,41 @@ import numpy as np
 from sgfmill import sgf
 from sgfmill.common import move_from_vertex
 
-from outread.core.game import Outcome, Turn
+from outread.core.arrays import Ints
+from outread.core.game import Outcome
 from outread.games.go.board import BLACK, WHITE
-from outread.games.go.rules import RESIGN, Go, GoState
 
 COLOURS = "BW"
 
 
 def write_game(
-    game: Go, turns: Sequence[Turn], outcome: Outcome | None, names: Sequence[str]
+    stones: Ints,
+    komi: float,
+    handicap: int,
+    moves: Sequence[tuple[int, str]],
+    outcome: Outcome | None,
+    names: Sequence[str],
+    *,
+    resigned: bool,
 ) -> str:
-    """The record of a match between Black and White, as `names` gives them, finished or not."""
-    start = turns[0].before if turns else game.start()
-    assert isinstance(start, GoState)
-    moves = [(turn.before.to_move[0], turn.moves[0]) for turn in turns]
-    record = sgf.Sgf_game(game.size)
+    """The record of a match, finished or not: its first `stones`, then each seat and its move."""
+    record = sgf.Sgf_game(len(stones))
     root = record.get_root()
     root.set("AP", ("Outread", metadata.version("outread")))
     # Chinese rules give White a point for each handicap stone. Ours, like New Zealand's, do not.
-    root.set("RU", "NZ" if game.handicap_stones else "Chinese")
-    root.set("KM", game.komi)
+    root.set("RU", "NZ" if handicap else "Chinese")
+    root.set("KM", komi)
     for key, name in zip(("PB", "PW"), names, strict=True):
         root.set(key, name.encode(errors="replace").decode())
-    if game.handicap_stones:
-        root.set("HA", game.handicap)
-    black, white = (np.argwhere(start.stones == colour).tolist() for colour in (BLACK, WHITE))
+    if handicap:
+        root.set("HA", handicap)
+    black, white = (np.argwhere(stones == colour).tolist() for colour in (BLACK, WHITE))
     root.set_setup_stones(set(map(tuple, black)), set(map(tuple, white)))
     node = root
     for seat, move in moves:
-        if move != RESIGN:
-            node = add_move(node, seat, move)
+        node = add_move(node, seat, move)
     if outcome:
-        root.set("RE", result_of(outcome, resigned=bool(moves) and moves[-1][1] == RESIGN))
+        root.set("RE", result_of(outcome, resigned=resigned))
         if outcome.forfeit:
             node.set("C", outcome.reason)
     return text_of(record)

@@ -1,7 +1,7 @@
-"""What the rival will throw, in this round and in every standing that the match may reach.
+"""What the rival will throw, in this round and in every position that the match may reach.
 
 Two kinds of expert compete, weighed by how well each has foretold the rival. Tables give odds for
-every standing: fixed ones, and counts of the rival's roles, grouped in several ways. Forecasters
+every position: fixed ones, and counts of the rival's roles, grouped in several ways. Forecasters
 follow the sequence of real hands and of roles. They see only one round ahead, so for later rounds
 their latest forecasts stand in: a plan then knows how well it will know the rival, if not what.
 """
@@ -12,8 +12,8 @@ import numpy as np
 
 from outread.core.arrays import Floats, Ints
 from outread.core.kernels import leaf_kernel
-from outread.games.roshambofu.rules import HANDS, ROLES
-from outread.games.roshambofu.standings import MIRROR, STANDINGS, equilibrium, one_round_mix
+from outread.games.roshambofu.rules import HANDS, ROLES, one_round_mix
+from outread.games.roshambofu.standings import MIRROR, POSITIONS, equilibrium
 from outread.prediction.forecaster import Forecaster
 from outread.prediction.history import CYCLE
 
@@ -48,25 +48,25 @@ OPENING = 0
 
 @cache
 def _groups() -> Ints:
-    """`[grouping, standing]` is the group that a standing is counted in."""
-    rounds, pots, leads = np.array(STANDINGS).T
-    keys = (np.zeros_like(rounds), pots, rounds, np.sign(leads), np.arange(len(STANDINGS)))
+    """`[grouping, position]` is the group that a position is counted in."""
+    rounds, pots, leads = np.array(POSITIONS).T
+    keys = (np.zeros_like(rounds), pots, rounds, np.sign(leads), np.arange(len(POSITIONS)))
     return np.array([np.unique(key, return_inverse=True)[1] for key in keys])
 
 
 @cache
 def _fixed_tables() -> Floats:
-    even = np.full((len(STANDINGS), len(ROLES)), 1 / len(ROLES))
-    return np.array([even, equilibrium().odds[MIRROR], [one_round_mix(s.pot) for s in STANDINGS]])
+    even = np.full((len(POSITIONS), len(ROLES)), 1 / len(ROLES))
+    return np.array([even, equilibrium().odds[MIRROR], [one_round_mix(s.pot) for s in POSITIONS]])
 
 
-class Outlook:
-    """Standings are the owner's, by number. `bad` is the bad hand's place in `HANDS`."""
+class OpponentModel:
+    """Positions are the owner's, by number. `bad` is the bad hand's place in `HANDS`."""
 
     def __init__(self) -> None:
         self.by_hand = Forecaster(CYCLE.astype(float))
         self.by_role = Forecaster(CYCLE.astype(float))
-        self.counts = np.zeros((TABLES - OVERALL, len(STANDINGS), len(ROLES)))
+        self.counts = np.zeros((TABLES - OVERALL, len(POSITIONS), len(ROLES)))
         self.tables = np.concatenate([_fixed_tables(), self.counts])
         _fill_tables(self.tables[OVERALL:], self.counts, _groups())
         # Rivals open a match otherwise than they go on with it, so openings have their own trust.
@@ -74,46 +74,46 @@ class Outlook:
         self.stand_ins = np.full((STAND_INS, FORECASTS, len(ROLES)), 1 / len(ROLES))
         self._later_rounds = 0
 
-    def now(self, standing: int, bad: int) -> Floats:
+    def now(self, position: int, bad: int) -> Floats:
         """The odds of the rival's role in this round."""
-        odds: Floats = self._trust(standing) @ self._opinions(standing, bad)
+        odds: Floats = self._trust(position) @ self._opinions(position, bad)
         return odds
 
     def later(self) -> tuple[Floats, Floats]:
-        """Odds for later rounds, in two parts to be added: by standing, and by stand-in."""
+        """Odds for later rounds, in two parts to be added: by position, and by stand-in."""
         trust = self.later_trust
-        by_standing = trust[:TABLES] @ self.tables.reshape(TABLES, -1)
-        return by_standing.reshape(-1, len(ROLES)), trust[TABLES:] @ self.stand_ins
+        by_position = trust[:TABLES] @ self.tables.reshape(TABLES, -1)
+        return by_position.reshape(-1, len(ROLES)), trust[TABLES:] @ self.stand_ins
 
-    def sources(self, standing: int) -> list[tuple[str, float]]:
+    def sources(self, position: int) -> list[tuple[str, float]]:
         """What the odds rest on, in words, with the weight of each, the heaviest first."""
-        weights = zip(SOURCES, self._trust(standing).tolist(), strict=True)
+        weights = zip(SOURCES, self._trust(position).tolist(), strict=True)
         return sorted(weights, key=lambda source: -source[1])
 
-    def learn(self, standing: int, bad: int, own: int, rival: int) -> None:
+    def learn(self, position: int, bad: int, own: int, rival: int) -> None:
         """Take in the roles that were thrown."""
-        opinions, trust = self._opinions(standing, bad), self._trust(standing)
+        opinions, trust = self._opinions(position, bad), self._trust(position)
         trust *= opinions[:, rival]
         trust[:] = (1 - FORGIVENESS) * trust / trust.sum() + FORGIVENESS * FIRST_TRUST
-        if standing != OPENING:
+        if position != OPENING:
             self.stand_ins[self._later_rounds % STAND_INS] = opinions[TABLES:]
             self._later_rounds += 1
         for counts, groups in zip(self.counts, _groups(), strict=True):
-            counts[groups[standing], rival] += 1
+            counts[groups[position], rival] += 1
         _fill_tables(self.tables[OVERALL:], self.counts, _groups())
         self.by_hand.learn((own + bad) % len(HANDS), (rival + bad) % len(HANDS))
         self.by_role.learn(own, rival)
 
-    def _trust(self, standing: int) -> Floats:
-        trust: Floats = self.opening_trust if standing == OPENING else self.later_trust
+    def _trust(self, position: int) -> Floats:
+        trust: Floats = self.opening_trust if position == OPENING else self.later_trust
         return trust
 
-    def _opinions(self, standing: int, bad: int) -> Floats:
+    def _opinions(self, position: int, bad: int) -> Floats:
         """Each expert's odds of the rival's role."""
         by_hand = self.by_hand.odds.take(range(bad, bad + len(HANDS)), mode="wrap")
-        by_both = by_hand * self.tables[OVERALL, standing]
+        by_both = by_hand * self.tables[OVERALL, position]
         forecasts = by_hand, self.by_role.odds, by_both / by_both.sum()
-        opinions: Floats = np.concatenate((self.tables[:, standing], forecasts))
+        opinions: Floats = np.concatenate((self.tables[:, position], forecasts))
         return opinions
 
 
@@ -121,11 +121,11 @@ class Outlook:
 def _fill_tables(tables: Floats, counts: Floats, groups: Ints) -> None:
     """Odds from counts. The first grouping has one group, on which the others fall back."""
     for grouping in range(len(tables)):
-        for standing in range(tables.shape[1]):
-            group, total = groups[grouping, standing], 0.0
+        for position in range(tables.shape[1]):
+            group, total = groups[grouping, position], 0.0
             for role in range(len(FIRST_THROWS)):
                 first = GROUP_THROWS * tables[0, 0, role] if grouping else FIRST_THROWS[role]
-                tables[grouping, standing, role] = counts[grouping, group, role] + first
-                total += tables[grouping, standing, role]
+                tables[grouping, position, role] = counts[grouping, group, role] + first
+                total += tables[grouping, position, role]
             for role in range(len(FIRST_THROWS)):
-                tables[grouping, standing, role] /= total
+                tables[grouping, position, role] /= total
