@@ -17,7 +17,7 @@ def winnings(bank, results):
 
 
 @given(st.lists(st.floats(-1, 1), max_size=200))
-@example([1.0] * 19)  # The balance is full while most of the late stake is still to come.
+@example([1.0] * 25)  # The balance is full while most of the late stake is still to come.
 def test_losses_never_pass_the_stake_nor_the_bound_from_any_later_round(results):
     bank = new_bank()
     before = winnings(bank, results)
