@@ -30,6 +30,17 @@ def answer_and_cache_hits(folder):
     return tuple(map(int, printed.split()))
 
 
+@pytest.fixture
+def package(tmp_path):
+    """The package, with its kernels compiled once."""
+    folder = tmp_path / "toy"
+    folder.mkdir()
+    for name, source in SOURCES.items():
+        (folder / f"{name}.py").write_text(source)
+    assert answer_and_cache_hits(tmp_path) == (12, 0)
+    return folder
+
+
 @pytest.mark.parametrize(
     ("module", "old", "new", "expected"),
     [
@@ -39,14 +50,16 @@ def answer_and_cache_hits(folder):
     ],
 )
 def test_a_kernel_is_compiled_again_only_when_a_source_that_it_uses_changes(
-    tmp_path, module, old, new, expected
+    package, module, old, new, expected
 ):
-    package = tmp_path / "toy"
-    package.mkdir()
-    for name, source in SOURCES.items():
-        (package / f"{name}.py").write_text(source)
-    assert answer_and_cache_hits(tmp_path) == (12, 0)
-
     (package / f"{module}.py").write_text(SOURCES[module].replace(old, new))
+    assert answer_and_cache_hits(package.parent) == expected
 
-    assert answer_and_cache_hits(tmp_path) == expected
+
+def test_a_cache_that_cannot_be_read_is_replaced(package):
+    indexes = list(package.glob("__pycache__/*.nbi"))
+    assert len(indexes) == 2
+    for index in indexes:
+        index.write_bytes(b"")
+    assert answer_and_cache_hits(package.parent) == (12, 0)
+    assert answer_and_cache_hits(package.parent) == (12, 1)

@@ -7,6 +7,7 @@ cache on the kernel's own file alone, so these decorators key it on that file's 
 import ast
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -43,13 +45,31 @@ def vector_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: bool) -> Function:
-    njit = cast("Any", numba).njit
-    compiled = njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    if compiled is not function:  # NUMBA_DISABLE_JIT hands the function back.
-        # Numba has no public hook for this. It drops a cache whose stamp has changed.
-        index = compiled._cache._cache_file
-        index._source_stamp = (index._source_stamp, _digest(function.__module__))
+    compiled = cast("Any", numba).njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError):  # Numba found no folder that it may write in.
+        compiled._cache = _Cache(function)
     return cast("Function", compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]  # Numba has no types.
+    """Numba's cache, which has no public hooks. One that fails only costs a compilation."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        index = self._cache_file
+        index._source_stamp = (index._source_stamp, _digest(function.__module__))
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A damaged or outdated pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(Exception):  # A full disk, or a damaged index that could not be replaced.
+            super().save_overload(signature, compiled)
 
 
 @cache
