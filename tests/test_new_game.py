@@ -129,6 +129,8 @@ def test_the_api_refuses_one_with_extra_turns(client):
 def test_the_lobby_plays_a_simultaneous_one_through_forms(client):
     lobby = client.get("/play/morra").text
     assert "<h1>Morra</h1>" in lobby
+    assert "shell.js" not in lobby  # It would fail to find the game's script.
+    assert 'class="plain"' not in lobby  # A browser that runs scripts hides that.
     assert 'name="opponent" value="first"' in lobby
     page = client.post("/matches", data={"game": "morra", "opponent": "first"})
     for number in (1, 2, 3):

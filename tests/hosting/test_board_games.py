@@ -67,7 +67,7 @@ class TakesOne:
 class Row:
     constructor: type
     target = "games.nim.rules"
-    summary = "Nim."
+    title = "Nim"
 
     def load(self):
         return self.constructor

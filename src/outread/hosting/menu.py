@@ -1,6 +1,5 @@
 """The games that a host offers by name: the catalog's, and tables that its owner adds."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ from outread.core.seeds import resolve_seed
 from outread.core.specs import format_spec, parse_options, parse_spec
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.tables import read_table, table_game
-from outread.hosting.matches.seating import Machine, Setup, Side, fresh_secret
+from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret
 
 DEFAULT_GAME = "rps"
 PERSON = "person"
@@ -64,14 +63,14 @@ class Menu:
         def machine(spec: str | None) -> Machine | None:
             return Machine.fresh(catalog.resolve_player(spec, game, hosted=True))
 
-        own = Side(True, machine(adviser) if adviser else None, fresh_secret())
+        own = Seat(True, machine(adviser) if adviser else None, fresh_secret())
         if opponent and opponent.strip().lower() == PERSON:
             guests = machine(guest_adviser) if guest_adviser else None
-            other = Side(True, guests, invitation=fresh_secret())
+            other = Seat(True, guests, invitation=fresh_secret())
         elif guest_adviser:
             raise SpecError(f'guest_adviser is for a match against "{PERSON}"')
         else:
-            other = Side(False, machine(opponent))
+            other = Seat(False, machine(opponent))
         seat = int(game.simultaneous) if seat is None else check_seat(seat)
         return Setup.first(game, listing, seat, own, other, series=resolve_seed())
 
@@ -101,6 +100,4 @@ def short_spec(player: str, game: Game) -> str:
 
 
 def _built_in(name: str, entry: catalog.Entry) -> Listing:
-    # Read off the catalog's row, since importing a game may take seconds.
-    title = re.split(r"[,.:;]", entry.summary)[0]
-    return Listing(name, title, family=entry.target.split(".")[1])
+    return Listing(name, entry.title, family=entry.target.split(".")[1])

@@ -8,7 +8,7 @@ from sqlalchemy import case, func, select
 
 from outread.catalog import make_game
 from outread.core.game import State
-from outread.core.tally import Tally as Tally
+from outread.core.tally import Tally
 from outread.hosting.menu import Menu, short_spec
 from outread.hosting.storage.schema import matches, moves, seats
 from outread.hosting.storage.store import Store

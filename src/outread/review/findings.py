@@ -27,9 +27,6 @@ class Evaluation:
         return f"{'B' if self.lead >= 0 else 'W'}+{abs(self.lead):.1f}"
 
 
-Standing = Evaluation
-
-
 @dataclass(frozen=True, slots=True)
 class ReviewedMove:
     """A move, the standing after it, and the move that the engine liked in its place."""

@@ -6,7 +6,7 @@ searches the two results alike.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 from statistics import median
@@ -15,12 +15,13 @@ from outread.catalog import bridge_of, fill_default, make_player
 from outread.core.errors import IllegalMove
 from outread.core.game import SEATS
 from outread.core.player import Player, close
+from outread.core.progress import Advance, ignore
 from outread.core.specs import DEFAULT, format_spec, parse_spec
 from outread.games.go.engine import ENDLESS, Analysis, Engine
 from outread.games.go.replay import replay
 from outread.games.go.rules import RESIGN, Go, GoState
 from outread.games.go.sgf.reader import GameRecord
-from outread.review.findings import Mistake, Review, ReviewedMove, Standing
+from outread.review.findings import Evaluation, Mistake, Review, ReviewedMove
 
 FIRST_LOOK_SECONDS = 36.0
 """For a whole game, unless the player's spec gives its own effort for a position."""
@@ -57,7 +58,7 @@ class Reviewer:
         self._suspects = min(SUSPECTS_PER_MISTAKE * mistakes, len(self._line.before))
         self.effort = len(self._positions) + 2 * SECOND_LOOK * self._suspects
 
-    def review(self, advance: Callable[[float], None] = lambda amount: None) -> Review:
+    def review(self, advance: Advance = ignore) -> Review:
         glances: dict[GoState, Analysis] = {}
         for state in self._positions:
             glances[state] = self._engine.analyse(state)
@@ -66,7 +67,7 @@ class Reviewer:
         moves, drops = [], {}
         for number, (before, after) in enumerate(zip(*self._line[:2], strict=True), 1):
             seat, move = after.moves[-1]
-            best, standing = glances[before].candidates[0].move, _standing(after, glances[after])
+            best, standing = glances[before].candidates[0].move, _evaluation(after, glances[after])
             moves.append(ReviewedMove(number, seat, move, standing, best))
             if move != best:
                 drops[moves[-1]] = glances[before].chance - standing.chance(seat)
@@ -77,7 +78,7 @@ class Reviewer:
             advance(2 * SECOND_LOOK)
         mistakes.sort(key=lambda mistake: -mistake.loss)
         worst = [each for each in mistakes[: self._most_mistakes] if each.loss >= SMALLEST_MISTAKE]
-        start = _standing(self._positions[0], glances[self._positions[0]])
+        start = _evaluation(self._positions[0], glances[self._positions[0]])
         notes = self._notes + _broken_rules(self._line.before, moves)
         return Review(self._record, self._spec, start, moves, worst, notes)
 
@@ -87,7 +88,7 @@ class Reviewer:
 
     def _second_look(self, played: ReviewedMove) -> Mistake:
         before, after = self._line.before[played.number - 1], self._line.after[played.number - 1]
-        with_played = _standing(after, self._ponder(after))
+        with_played = _evaluation(after, self._ponder(after))
         proposals = [played.best]
         if self._advisers:
             proposals.append(self._advisers[played.seat].choose(before))
@@ -97,7 +98,7 @@ class Reviewer:
                 analysis = self._ponder(other := before.force(move))
                 line = (move, *analysis.candidates[0].line)[:LONGEST_LINE]
                 mistakes.append(
-                    Mistake(played, before, line, with_played, _standing(other, analysis))
+                    Mistake(played, before, line, with_played, _evaluation(other, analysis))
                 )
         return max(mistakes, key=lambda mistake: mistake.loss)
 
@@ -148,10 +149,10 @@ def without_flattery(
     }
 
 
-def _standing(state: GoState, analysis: Analysis) -> Standing:
+def _evaluation(state: GoState, analysis: Analysis) -> Evaluation:
     if state.seat:
-        return Standing(1 - analysis.chance, -analysis.lead)
-    return Standing(analysis.chance, analysis.lead)
+        return Evaluation(1 - analysis.chance, -analysis.lead)
+    return Evaluation(analysis.chance, analysis.lead)
 
 
 def _broken_rules(positions: Sequence[GoState], moves: Sequence[ReviewedMove]) -> list[str]:

@@ -15,8 +15,8 @@ from outread.core.player import closing
 from outread.core.progress import Advance
 from outread.core.seeds import derive_seed
 from outread.games.roshambofu.experience import Experience, Recorded
-from outread.games.roshambofu.rules import ROLES, ROUNDS, STAKE, RoShamBoFu, role_of
-from outread.games.roshambofu.standings import equilibrium, one_round_mix
+from outread.games.roshambofu.positions import equilibrium
+from outread.games.roshambofu.rules import ROLES, ROUNDS, STAKE, RoShamBoFu, one_round_mix, role_of
 from outread.reports.plots import figure, save_figure
 
 GAME = RoShamBoFu()

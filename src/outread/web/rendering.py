@@ -67,6 +67,8 @@ def card(template: str, /, **values: object) -> Response:
 
 
 def with_pages(menu: Menu) -> list[Listing]:
-    """The games whose family has a page script."""
-    listings = menu.listings.values()
-    return [each for each in listings if (STATIC / "games" / f"{each.family}.js").is_file()]
+    return [each for each in menu.listings.values() if has_script(each)]
+
+
+def has_script(listing: Listing) -> bool:
+    return (STATIC / "games" / f"{listing.family}.js").is_file()

@@ -6,10 +6,12 @@ from outread.core.game import Game, Json
 from outread.hosting.matches.seating import Insight, Setup
 from outread.hosting.menu import Listing
 from outread.web import answers
+from outread.web.rendering import has_script
 
 
 def game_of(listing: Listing, game: Game) -> Json:
-    return listing._asdict() | {"simultaneous": game.simultaneous, "view": game.start().view()}
+    facts = {"simultaneous": game.simultaneous, "scripted": has_script(listing)}
+    return listing._asdict() | facts | {"view": game.start().view()}
 
 
 def table_of(setup: Setup) -> Json:

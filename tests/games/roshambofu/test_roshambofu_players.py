@@ -8,10 +8,8 @@ from benchmarks.roshambofu_rivals import RIVALS, Follower, ceiling
 from outread import IllegalMove, make_player, play_match
 from outread.games.roshambofu.experience import Throw, state_after, turn_of
 from outread.games.roshambofu.mdp import DISCOUNT, process_of, value_iteration
-from outread.games.roshambofu.reader import BANK_UNIT
+from outread.games.roshambofu.positions import NEXT, equilibrium, number_of
 from outread.games.roshambofu.rules import HANDS, RoShamBoFuState
-from outread.games.roshambofu.standings import NEXT, equilibrium, number_of
-from outread.prediction.bank import STAKE
 
 OPENING = RoShamBoFuState().with_bad_hand("rock")
 
@@ -117,7 +115,7 @@ class TestReader:
                 turn = state.turn(reader.choose(state), state.hand_of(expected.argmin()))
                 reader.observe(turn)
                 state = turn.after
-        assert 0.5 < lost <= STAKE * BANK_UNIT
+        assert 0.5 < lost <= 2.4  # The bound in docs/roshambofu.md.
 
 
 class TestHabits:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from outread.core.arrays import Floats
 from outread.core.options import Option
 from outread.games.roshambofu.player import RolePlayer
+from outread.games.roshambofu.positions import equilibrium, number_of
 from outread.games.roshambofu.rules import RoShamBoFu, RoShamBoFuState, one_round_mix
-from outread.games.roshambofu.standings import equilibrium, number_of
 
 
 class Nash(RolePlayer):

@@ -12,8 +12,8 @@ import numpy as np
 
 from outread.core.arrays import Floats, Ints
 from outread.core.kernels import leaf_kernel
+from outread.games.roshambofu.positions import MIRROR, POSITIONS, equilibrium
 from outread.games.roshambofu.rules import HANDS, ROLES, one_round_mix
-from outread.games.roshambofu.standings import MIRROR, POSITIONS, equilibrium
 from outread.prediction.forecaster import Forecaster
 from outread.prediction.history import CYCLE
 

@@ -13,14 +13,14 @@ from outread.core.game import Json
 from outread.core.kernels import leaf_kernel
 from outread.games.roshambofu.opponent_model import OpponentModel
 from outread.games.roshambofu.player import RolePlayer
-from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
-from outread.games.roshambofu.standings import (
+from outread.games.roshambofu.positions import (
     NEXT,
     POSITIONS,
     equilibrium,
     number_of,
     unsolved_shares,
 )
+from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
 from outread.prediction.bank import boldness, new_bank, settle
 
 BANK_UNIT = 0.25

@@ -67,9 +67,6 @@ class Seat(NamedTuple):
     timing: Timing = Timing()
 
 
-Side = Seat
-
-
 class Setup(NamedTuple):
     """A match as it is for the person in `seat`.
 

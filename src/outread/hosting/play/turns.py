@@ -11,7 +11,9 @@ def reply(matches: MatchCache, machines: Machines, match: HostedMatch) -> Hosted
     try:
         with machines.rivals.lend(match) as rival:
             move = choose(rival.player, match, match.round - 1)
-            machines.keep_reasons(replied := match.after([move]), reasons_of(rival.player, match))
+            if len((replied := match.after([move])).steps) == len(match.steps):
+                raise OutreadError("a hosted machine cannot move twice in a row")
+            machines.keep_reasons(replied, reasons_of(rival.player, match))
             return matches.commit(replied, [move])
     except StoreAway:
         raise

@@ -4,8 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from outread.core.intervals import Interval, share_interval
-from outread.games.roshambofu.rules import ROLES, STAKE, RoShamBoFu, RoShamBoFuState
-from outread.games.roshambofu.standings import equilibrium, one_round_mix
+from outread.games.roshambofu.positions import equilibrium
+from outread.games.roshambofu.rules import ROLES, STAKE, RoShamBoFu, RoShamBoFuState, one_round_mix
 from outread.hosting.host import Host
 from outread.hosting.results import openings
 

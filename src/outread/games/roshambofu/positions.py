@@ -10,8 +10,14 @@ import numpy as np
 
 from outread.core.arrays import Floats
 from outread.core.equilibria import TOLERANCE, solve
-from outread.games.roshambofu.rules import ROLES, ROUNDS, STAKE, RoShamBoFuState, gain
-from outread.games.roshambofu.rules import one_round_mix as one_round_mix
+from outread.games.roshambofu.rules import (
+    ROLES,
+    ROUNDS,
+    STAKE,
+    RoShamBoFuState,
+    gain,
+    one_round_mix,
+)
 
 
 class MatchPosition(NamedTuple):
