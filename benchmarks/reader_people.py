@@ -13,6 +13,7 @@ import typer
 
 from benchmarks.throws import GREENBERG, PEERS, mean_of, seated, throw
 from outread import make_game
+from outread.analysis.games import read_games
 from outread.cli.output import show_table
 from outread.core.arrays import Floats, Ints
 from outread.games.matrix.reader import Reader
@@ -20,7 +21,6 @@ from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.prediction.forecaster import Forecaster
 from outread.prediction.prior import Weights
 from outread.reports.plots import figure, save_figure
-from outread.training.people import read_games
 from outread.training.prior import LONGEST_GAME, example_of, train
 
 FOLDS = 4

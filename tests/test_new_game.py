@@ -140,8 +140,8 @@ def test_the_lobby_plays_a_simultaneous_one_through_forms(client):
     assert "Play Morra" in client.get("/wap").text
 
 
-def test_the_lobby_says_that_one_in_turns_needs_a_script(client):
-    assert "<h1>Race</h1>\n<p>This game needs JavaScript" in client.get("/play/race").text
+def test_the_lobby_says_that_one_in_turns_has_no_page(client):
+    assert "<h1>Race</h1>\n<p>This game has no page yet" in client.get("/play/race").text
 
 
 @pytest.mark.parametrize("prefix", catalog.BRIDGES)

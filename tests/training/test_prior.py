@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from outread import OutreadError
+from outread.analysis.games import read_games
 from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.prediction.forecaster import Forecaster
 from outread.prediction.hedge import PRIOR
 from outread.prediction.prior import FORMAT, Weights
-from outread.training.people import read_games
 
 HEADER = "game,round,player,move,opponent_move\n"
 RPS = np.array(RPS_PAYOFFS, float)
@@ -64,10 +64,10 @@ def test_games_are_read_as_spreadsheets_save_them(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a,b\n1,2\n", "no column game, round"),
-        (HEADER, "no game has two rounds"),
+        ("a,b\n1,2\n", "no column of moves"),
+        (HEADER + "1,1,a,rock,rock\n", "no game has two rounds"),
         (HEADER + "1,1,a,rok,rock\n", 'line 2: "rok" is not a move'),
-        (HEADER + "1,1,a,rock,rock\n" * 2, 'line 3: "1" is not a new round'),
+        (HEADER + "1,1,a,rock,rock\n" * 2, "line 3"),
     ],
 )
 def test_a_bad_log_is_refused_with_its_line(tmp_path, text, message):

@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, Executor, Future, InvalidStateErr
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, ParamSpec, TypeVar
 
 import distributed
@@ -93,17 +94,21 @@ def _run_job(plugin_name: str, call: Callable[[], Result]) -> Result | None:
     plugins = _dask.get_worker().plugins
     if (plugin := plugins.get(plugin_name)) is None:
         return None  # The run has ended.
-    if plugin.release != __version__:
-        raise OutreadError(
-            f"a worker has Outread {__version__}, and this is {plugin.release}; "
-            "install the same release on every machine"
-        )
+    _check_release(__version__, plugin.release)  # For a worker that joined later.
     LOCAL_SPECS.set(plugin.specs)
     try:
         return call()
     finally:
         if plugin_name not in plugins:
             HOSTS.close()
+
+
+def _check_release(theirs: str, ours: str) -> None:
+    if theirs != ours:
+        raise OutreadError(
+            f"a worker has Outread {theirs}, and this is {ours}; "
+            "install the same release on every machine"
+        )
 
 
 @contextmanager
@@ -115,6 +120,9 @@ def open_cluster(address: str, players: Iterable[str]) -> Iterator[Cluster]:
     client = _connect(address)
     try:
         try:
+            # First, and by name, since another release may be unable to unpickle the plugin.
+            for release in client.run(resolve_name, "outread.core.release:__version__").values():
+                _check_release(release, __version__)
             client.register_plugin(plugin)
         except (ImportError, OSError) as error:
             raise OutreadError(

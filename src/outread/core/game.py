@@ -95,13 +95,8 @@ class State(ABC):
         return False
 
     def observation_tensor(self, seat: int) -> Array:
-        """What a seat sees, as numbers from 0 to 1. It is empty unless `view` has a `board`.
-
-        A board is rows of `.XO`. Its planes are the seat's marks, its rival's, and ones for seat 1.
-        """
-        cells = np.array([list(row) for row in self.view().get("board", ())], str)
-        planes = cells == "XO"[seat], cells == "XO"[1 - seat], np.full(cells.shape, seat)
-        return np.stack(planes, axis=-1)
+        """What a seat sees, as numbers from 0 to 1. It is empty by default."""
+        return np.zeros(0)
 
     def read_move(self, seat: int, text: str) -> str:
         """The legal move that `text` names, in any letter case and with any spaces around it."""

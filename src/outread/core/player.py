@@ -13,7 +13,7 @@ class Player(Protocol):
 
     `choose` learns nothing, so that a player can be rebuilt from its turns through `observe` alone.
     A class may set `quick = True` to declare that it answers in microseconds and holds little
-    memory. A server then runs them inside the request, and keeps many of them.
+    memory. A server then runs it inside the request, and keeps many like it.
     """
 
     def choose(self, state: State, /) -> str: ...

@@ -11,7 +11,7 @@ from outread.core.seeds import resolve_seed
 from outread.core.specs import format_spec, parse_options, parse_spec
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.tables import read_table, table_game
-from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret
+from outread.hosting.matches.seating import Machine, Seat, Setup, check_hostable, fresh_secret
 
 DEFAULT_GAME = "rps"
 PERSON = "person"
@@ -57,8 +57,7 @@ class Menu:
     ) -> Setup:
         """The match that a stranger asks for. Against `PERSON`, a seat is kept for a guest."""
         game, listing = self.game(game_spec)
-        if game.extra_turns:
-            raise SpecError(f"{game.name} has extra turns, and a hosted match must alternate")
+        check_hostable(game)
 
         def machine(spec: str | None) -> Machine | None:
             return Machine.fresh(catalog.resolve_player(spec, game, hosted=True))

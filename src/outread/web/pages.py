@@ -10,8 +10,9 @@ from outread.core.errors import not_one_of
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.menu import DEFAULT_GAME, short_spec
 from outread.hosting.results import standings
-from outread.web import answers, plain, sections, tables
+from outread.web import answers, plain, tables
 from outread.web.context import Field, browser_of, host_of, remembering, see_other, set_up, site_of
+from outread.web.first_hands import first_hands
 from outread.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
@@ -89,7 +90,7 @@ def play(request: Request, id: str, round: Annotated[int, Form()], move: Field) 
 def results(request: Request) -> Response:
     host = host_of(request)
     found = standings(host.store, host.menu)
-    return page(request, "results.html", tables=found, sections=sections.gather(host))
+    return page(request, "results.html", tables=found, first_hands=first_hands(host))
 
 
 @router.get("/docs")

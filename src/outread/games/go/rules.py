@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from outread.core.arrays import Array, Ints
+from outread.core.arrays import Array, Ints, board_planes
 from outread.core.errors import IllegalMove, SpecError
 from outread.core.game import Game, GameFile, Json, Outcome, Scores, State, Turn, leader
 from outread.core.options import Option
@@ -299,7 +299,7 @@ class GoState(State):
     def observation_tensor(self, seat: int) -> Array:
         """A fourth plane is all ones if the last move was a pass, so that another ends the game."""
         passed = np.full(self.stones.shape, self.passes > 0)
-        return np.dstack([super().observation_tensor(seat), passed])
+        return np.dstack([board_planes(_rows(self.stones), seat), passed])
 
     def __str__(self) -> str:
         size = self.game.size

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
 
+from outread.core.arrays import Array, board_planes
 from outread.core.errors import IllegalMove, SpecError, UnknownMove, quoted
 from outread.core.game import Game, Json, Outcome, Scores, State
 from outread.core.options import Option
@@ -131,6 +132,9 @@ class TicTacToeState(State):
             "last_move": None if self.last is None else name_of(self.last),
             "winning_cells": list(map(name_of, self.winning_cells)),
         }
+
+    def observation_tensor(self, seat: int) -> Array:
+        return board_planes(self.view()["board"], seat)
 
     def __str__(self) -> str:
         """A grid with the free cells numbered. Marks are bracketed to stand out among numbers."""

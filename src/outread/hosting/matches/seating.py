@@ -6,6 +6,7 @@ import time
 from typing import Literal, NamedTuple, Self, TypeAlias
 
 from outread import catalog
+from outread.core.errors import SpecError
 from outread.core.game import Game
 from outread.core.seeds import resolve_seed
 from outread.hosting.limits import PATIENCE_SECONDS
@@ -23,6 +24,12 @@ def fresh_secret() -> str:
 
 def is_secret(text: str) -> bool:
     return bool(_SECRET.fullmatch(text))
+
+
+def check_hostable(game: Game) -> Game:
+    if game.extra_turns:
+        raise SpecError(f"{game.name} has extra turns, and a hosted match must alternate")
+    return game
 
 
 class Machine(NamedTuple):

@@ -35,7 +35,7 @@ class Referee:
         try:
             if (late := self.overdue(match)) and late.leavers:
                 return self._matches.commit(match.left_by(late.leavers))
-            return self.take(match, late.moves, explain=True) if late else match
+            return self.take(match, late.moves, match.setup.shows("forecast")) if late else match
         except Overtaken:
             return self._matches.read(match_id)
 

@@ -69,6 +69,6 @@ def _seat(row: Row[Any]) -> Seat:
         id=row.id,
         invitation=None if row.id else row.invitation,
         participant=row.participant_key,
-        terms=Terms(terms["told"], terms["shown"]) if terms else None,
+        terms=Terms(terms["told"], terms["shown"]) if "told" in terms else None,
         timing=Timing(**{key: terms[key] for key in Timing._fields if key in terms}),
     )

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from outread.core.release import __version__
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.matches.match import HostedMatch, Move
-from outread.hosting.matches.seating import SECRET_BYTES, Seat, Setup, is_secret
+from outread.hosting.matches.seating import SECRET_BYTES, Seat, Setup, Timing, is_secret
 from outread.hosting.storage import people, reading
 from outread.hosting.storage.database import Database
 from outread.hosting.storage.schema import advice, matches, moves, seats
@@ -138,6 +138,7 @@ def _enrolled(connection: Connection, seat: Seat) -> Seat:
 
 def _seat_row(key: int, setup: Setup, number: int, seat: Seat) -> dict[str, Any]:
     player, seed = seat.machine or (None, None)
+    terms = seat.terms._asdict() if seat.terms else {}
     return {
         "match_key": key,
         "seat": number,
@@ -147,7 +148,7 @@ def _seat_row(key: int, setup: Setup, number: int, seat: Seat) -> dict[str, Any]
         "id": seat.id,
         "invitation": seat.invitation,
         "participant_key": seat.participant,
-        "terms": seat.terms._asdict() | seat.timing._asdict() if seat.terms else None,
+        "terms": terms | seat.timing._asdict() if terms or seat.timing != Timing() else None,
         "seated_at": time.time() if number == setup.seat or not seat.is_person else None,
     }
 

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from outread import catalog
 from outread.core.errors import SpecError, not_one_of, quoted
 from outread.core.game import Game, Json, Outcome
+from outread.core.specs import DEFAULT
 from outread.hosting.matches.seating import Insight, Terms, Timing
 from outread.hosting.menu import DEFAULT_GAME, PERSON
 from outread.hosting.storage.people import typed
@@ -45,7 +46,7 @@ class Condition(Section):
     """Once a file has been read, its specs are resolved, and `show` and `partner` filled in."""
 
     game: Any = DEFAULT_GAME
-    opponent: str = "default"
+    opponent: str = DEFAULT
     matches: Annotated[int, Field(ge=1, le=100)] = 1
     seat: Annotated[int, Field(ge=0, le=1)] | None = None
     adviser: str | None = None

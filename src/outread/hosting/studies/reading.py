@@ -14,6 +14,7 @@ from outread.core.errors import BadFile, OutreadError, SpecError, not_one_of, qu
 from outread.core.files import FilePath, read_toml
 from outread.core.game import Json
 from outread.core.player import close
+from outread.hosting.matches.seating import check_hostable
 from outread.hosting.menu import PERSON
 from outread.hosting.studies import design
 from outread.hosting.studies.design import Condition, Design, Protocol
@@ -64,7 +65,7 @@ def _resolve(study: Protocol, folder: Path) -> None:
     for name, condition in study.conditions.items():
         with _at("conditions", name, "game"):
             condition.game = catalog.make_game(_beside(condition.game, folder)).for_people().spec
-            game = condition.rules
+            game = check_hostable(condition.rules)
         if condition.opponent.strip().lower() == PERSON:
             condition.opponent, condition.partner = PERSON, condition.partner or name
         else:

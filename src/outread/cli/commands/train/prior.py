@@ -13,18 +13,19 @@ from outread.core.files import check_outputs
 def command(
     files: Annotated[
         list[Path],
-        typer.Argument(help="CSV files with the columns game, round, player, move, opponent_move."),
+        typer.Argument(help="Logs with the columns game, round, player, move, opponent_move."),
     ],
     out: Annotated[Path, typer.Option(help="Where to write the weights.")] = Path("people.npz"),
     epochs: Annotated[int, typer.Option(min=1, max=1000, help="Passes over the games.")] = 20,
+    encoding: Annotated[str | None, typer.Option(help="The files', if not Unicode.")] = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Train `reader`'s prior of how people play rock-paper-scissors. Needs the extra `train`."""
-    from outread.training.people import read_games
+    from outread.analysis.games import read_games
 
     check_outputs([out], inputs=files)
-    games = [game for path in files for game in read_games(path)]
+    games = [game for path in files for game in read_games(path, encoding)]
 
     from outread.prediction.prior import FORMAT
     from outread.training.prior import example_of, train

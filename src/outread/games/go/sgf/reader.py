@@ -1,6 +1,6 @@
 """Go records (SGF, versions 1 to 4) as servers save them: the main line, and who played it.
 
-Nothing here checks that the moves are legal; `sgf_replay` plays them.
+Nothing here checks that the moves are legal; `replay.py` plays them.
 """
 
 import re

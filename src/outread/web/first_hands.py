@@ -19,14 +19,14 @@ class FirstHand(NamedTuple):
     round_equilibrium: float
 
 
-def values(host: Host) -> list[FirstHand] | None:
+def first_hands(host: Host) -> list[FirstHand]:
     counts = Counter(
         state.role_of(hand)
         for state, hand in openings(host.store, RoShamBoFu.name)
         if isinstance(state, RoShamBoFuState)
     )
     if not (total := counts.total()):
-        return None
+        return []
     return [
         FirstHand(
             name,
