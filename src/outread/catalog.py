@@ -29,6 +29,11 @@ class Entry(NamedTuple):
     title: str = ""
     """A game's name on a page. It stands here because importing a game may take seconds."""
 
+    @property
+    def family(self) -> str:
+        """A game's family, which is the folder of its rules."""
+        return self.target.split(".")[-2]
+
     def load(self) -> Callable[..., Any]:
         constructor: Callable[..., Any] = resolve_name(f"outread.{self.target}")
         return constructor
@@ -37,6 +42,11 @@ class Entry(NamedTuple):
 GAMES = {
     "rps": Entry(
         "games.matrix.rules:RockPaperScissors", "Rock-paper-scissors.", "Rock-paper-scissors"
+    ),
+    "dilemma": Entry(
+        "games.matrix.pairs.rules:Dilemma",
+        "The prisoner's dilemma, where both can gain.",
+        "Prisoner's dilemma",
     ),
     "roshambofu": Entry(
         "games.roshambofu.rules:RoShamBoFu",
@@ -50,6 +60,8 @@ GAMES = {
 }
 
 _RANDOM = "Plays every move equally often."
+_BIASED = Entry("games.matrix.simple:Biased", "Has a favourite move.")
+_CYCLE = Entry("games.matrix.simple:Cycle", "Repeats one random sequence of moves.")
 
 PLAYERS = {
     "matrix": {
@@ -69,12 +81,25 @@ PLAYERS = {
         "nash": Entry(
             "games.matrix.simple:Nash", "Plays the equilibrium, which nobody beats on average."
         ),
-        "biased": Entry("games.matrix.simple:Biased", "Has a favourite move."),
-        "cycle": Entry("games.matrix.simple:Cycle", "Repeats one random sequence of moves."),
+        "biased": _BIASED,
+        "cycle": _CYCLE,
         "mimic": Entry("games.matrix.simple:Mimic", "Plays what beats your last move."),
         "nemesis": Entry(
             "games.matrix.nemesis:Nemesis", "Knows another player's code, and plays to beat it."
         ),
+        "random": Entry("games.matrix.simple:Uniform", _RANDOM),
+    },
+    "pairs": {
+        "tit-for-tat": Entry(
+            "games.matrix.pairs.simple:TitForTat", "Cooperates first, and then copies your move."
+        ),
+        "grim": Entry("games.matrix.pairs.simple:Grim", "Cooperates until you once do not."),
+        "win-stay": Entry(
+            "games.matrix.pairs.simple:WinStay", "Keeps a move that paid well, and else changes."
+        ),
+        "always": Entry("games.matrix.pairs.simple:Always", "Plays one move, whatever you do."),
+        "biased": _BIASED,
+        "cycle": _CYCLE,
         "random": Entry("games.matrix.simple:Uniform", _RANDOM),
     },
     "roshambofu": {
@@ -239,7 +264,7 @@ def _built_in(
         raise SpecError(f"{prefix}: is an outside player; only {one_of(players)} can play here")
     name, given = parse_spec(fill_default(spec, game))
     if name not in players:
-        raise SpecError(not_one_of(name, f"a player of {game.name}", players))
+        raise SpecError(_not_a_player(name, game))
     constructor = players[name].load()
     with _blaming(name):
         options = read_options(constructor, given, hosted=hosted)
@@ -249,6 +274,17 @@ def _built_in(
                 raise SpecError(f"it cannot copy another {name}")
             options[NESTED_KEY] = resolve_player(copied, game, hosted=hosted)
     return name, constructor, options
+
+
+def _not_a_player(name: str, game: Game) -> str:
+    players = _players(game)
+    for family, other, tables in (
+        ("pairs", "matrix", "zero-sum tables"),
+        ("matrix", "pairs", "tables of pairs"),
+    ):
+        if game.family == family and name in PLAYERS[other]:
+            return f"{name} suits only {tables}, and {game.name} is not one; use {one_of(players)}"
+    return not_one_of(name, f"a player of {game.name}", players)
 
 
 def _players(game: Game) -> dict[str, Entry]:

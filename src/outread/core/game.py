@@ -21,7 +21,7 @@ Scores: TypeAlias = tuple[float, float]
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """How a match ended. `winner` is a seat, or None for a draw."""
+    """How a match ended. `winner` is a seat, or None for a draw and where nobody wins."""
 
     winner: int | None
     scores: Scores
@@ -30,7 +30,7 @@ class Outcome:
 
 
 class Turn(NamedTuple):
-    """One step of a match. `moves` has a move for each seat in `before.to_move`."""
+    """One step of a match. `moves` has a move for each seat in `before.to_move`, as it came out."""
 
     before: State
     moves: tuple[str, ...]
@@ -54,7 +54,7 @@ class Watcher(Protocol):
 
 
 class State(ABC):
-    """A position. It never changes, and holds nothing that a player may not see."""
+    """A position. It never changes, and shows nothing that a player may not see."""
 
     __slots__ = ()
 
@@ -94,6 +94,14 @@ class State(ABC):
         """Whether no round has been played, in a simultaneous game. Outside bots restart here."""
         return False
 
+    def public(self) -> Self:
+        """The state for players. Playing on from it tells nothing of the draws to come."""
+        return self
+
+    def _carried_out(self, moves: tuple[str, ...]) -> tuple[str, ...]:
+        """The moves that come out when these are chosen. They differ only in a game with noise."""
+        return moves
+
     def observation_tensor(self, seat: int) -> Array:
         """What a seat sees, as numbers from 0 to 1. It is empty by default."""
         return np.zeros(0)
@@ -112,7 +120,7 @@ class State(ABC):
             raise IllegalMove(
                 f"expected one move for each seat to move ({len(seats)}), got {len(moves)}"
             )
-        moves = tuple(map(self.read_move, seats, moves))
+        moves = self._carried_out(tuple(map(self.read_move, seats, moves)))
         return Turn(self, moves, self._advance(moves))
 
     def play(self, *moves: str) -> Self:
@@ -123,8 +131,8 @@ class State(ABC):
 class Game(ABC):
     """The rules of a game for two seats, with its options chosen."""
 
-    family: ClassVar[str]
-    """The folder under `games`, which also keys the game's players and its page."""
+    family: str
+    """The game's folder in `games`, which also keys the game's players and its page."""
 
     simultaneous: ClassVar[bool]
     """Whether both seats move at once, so that a hosted machine must seal its move."""
@@ -133,6 +141,9 @@ class Game(ABC):
 
     most_rounds: int | None = None
     """The longest that a simultaneous match can last, if that is known."""
+
+    general_sum: bool = False
+    """Whether each seat plays for its own score, so that both can gain and nobody wins."""
 
     extra_turns: ClassVar[bool] = False
     """Whether a seat may move twice running in a game of turns. A server refuses such a game."""
@@ -153,6 +164,10 @@ class Game(ABC):
         """Every move that a seat may ever have, for programs that go by number."""
         start = self.start()
         return start.legal_moves(seat) or start.legal_moves(1 - seat)
+
+    def utility(self, scores: Scores, seat: int) -> float:
+        """What these scores are worth to a seat: its lead, or its own score if both can gain."""
+        return scores[seat] if self.general_sum else scores[seat] - scores[1 - seat]
 
     def for_people(self) -> Game:
         """The game as a person plays it: in Go, nobody has to capture dead stones."""

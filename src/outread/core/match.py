@@ -20,23 +20,26 @@ class Match:
 def play_match(game: Game, players: Sequence[Player], seed: int | None = None) -> Match:
     """Play one match between two players, given by seat.
 
-    Nobody observes a turn until everybody has chosen. A player that raises `Forfeit` loses; any
-    other error, an illegal move included, is the caller's. The players stay open, to play again.
+    Nobody observes a turn until everybody has chosen, or sees a draw to come. A player that raises
+    `Forfeit` loses; any other error, an illegal move included, is the caller's. The players stay
+    open, to play again.
     """
     if len(players) != len(SEATS):
         raise SpecError(f"a match needs two players, got {len(players)}")
     state = game.start(resolve_seed(seed))
+    shown = state.public()
     turns: list[Turn] = []
     while (outcome := state.outcome) is None:
         try:
             moves = []
             for seat in state.to_move:
-                moves.append(players[seat].choose(state))  # noqa: PERF401  # `seat` is read below
+                moves.append(players[seat].choose(shown))  # noqa: PERF401  # `seat` is read below
             turn = state.turn(*moves)
             turns.append(turn)
             state = turn.after
+            seen = Turn(shown, turn.moves, shown := state.public())
             for seat in SEATS:
-                players[seat].observe(turn)
+                players[seat].observe(seen)
         except Forfeit as forfeit:
             return Match(tuple(turns), _forfeited(state, seat, forfeit))
     return Match(tuple(turns), outcome)

@@ -41,7 +41,7 @@ def test_a_race_that_nobody_wins_stops_at_a_thousand_rounds():
 
 
 def test_ten_tenths_make_one():
-    game = MatrixGame(["a", "b"], [[0.1, 0], [0, 0]], first_to=1)
+    game = MatrixGame(["a", "b"], [[0.1, 0], [0, -1]], first_to=1)
     assert after(game, *[("a", "a")] * 10).outcome.winner == 0
 
 

@@ -103,8 +103,8 @@ class _Episodes:
 
     def _reward(self, turn: Turn, seat: int) -> float:
         if self.game.rewards_each_turn:
-            gains = np.subtract(turn.after.scores, turn.before.scores)
-            return float(gains[seat] - gains[1 - seat])
+            first, second = np.subtract(turn.after.scores, turn.before.scores)
+            return float(self.game.utility((first, second), seat))
         winner = turn.after.outcome.winner if turn.after.outcome else None
         return {seat: 1.0, None: 0.0}.get(winner, -1.0)
 

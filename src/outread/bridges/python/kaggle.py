@@ -51,8 +51,8 @@ class KaggleAgent:
             )
         self.argument_count = getattr(getattr(self.agent, "__code__", None), "co_argcount", 2)
 
-    def throw(self, step: int, rival_last: int, lead: float) -> int:
-        reward = int(lead) if lead.is_integer() else lead
+    def throw(self, step: int, rival_last: int, reward: float) -> int:
+        reward = int(reward) if reward.is_integer() else reward
         observation = Struct(remainingOverageTime=OVERAGE_SECONDS, step=step, reward=reward)
         if step:
             observation["lastOpponentAction"] = rival_last

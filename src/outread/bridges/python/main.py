@@ -19,7 +19,7 @@ from outread.bridges.python.kaggle import KaggleAgent
 from outread.bridges.python.loading import BotFile, NotABot, WrongAnswer, class_player
 from outread.bridges.python.rpscontest import ContestScript
 from outread.bridges.python.seeding import Seeder
-from outread.core.game import Game, State
+from outread.core.game import Game, State, Turn
 from outread.core.player import Player, close
 
 LONGEST_CAUSE = 200
@@ -51,14 +51,14 @@ class Session:
         else:
             self.player = class_player(self.file, self.names[0], self.game, int(seat), int(seed))
 
-    def throw(self, step: str, rival_last: str, lead: str) -> int:
-        return self.thrower.throw(int(step), int(rival_last), float(lead))
+    def throw(self, step: str, rival_last: str, reward: str) -> int:
+        return self.thrower.throw(int(step), int(rival_last), float(reward))
 
     def observe(self, steps: str) -> None:
         assert self.player is not None
         for step in _unpacked(steps):
             if isinstance(step, tuple):
-                turn = self.state.turn(*step)
+                turn = step if isinstance(step, Turn) else self.state.turn(*step)
                 self.state = turn.after
                 self.player.observe(turn)
             else:

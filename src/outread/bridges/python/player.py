@@ -125,7 +125,7 @@ class ClassPlayer(PythonPlayer):
 
     prefix = "py"
     _state: State | None
-    _untold: list[State | tuple[str, ...]]
+    _untold: list[State | Turn | tuple[str, ...]]
 
     @classmethod
     def split(cls, rest: str) -> list[str]:
@@ -144,14 +144,18 @@ class ClassPlayer(PythonPlayer):
     def _observe(self, host: Host, turn: Turn) -> None:
         """Turns travel with the next request for a move, which halves the waiting on pipes."""
         self._follow(turn.before)
-        self._untold.append(turn.moves)
         self._state = turn.after
+        if self.game.simultaneous and not turn.after.to_move:
+            # Chance may have ended the match, which the moves do not tell.
+            self._untold.append(Turn(turn.before.public(), turn.moves, turn.after.public()))
+        else:
+            self._untold.append(turn.moves)
         if not turn.after.to_move:
             self._tell(host, "observe")
 
     def _follow(self, state: State) -> None:
         if state is not self._state:
-            self._untold.append(state)
+            self._untold.append(state.public())
             self._state = state
 
     def _tell(self, host: Host, request: str) -> str:

@@ -16,7 +16,7 @@ class ContestScript:
         self.names = file.fresh_globals()
         self.names["__builtins__"] = runtime.builtin_names()
 
-    def throw(self, step: int, rival_last: int, lead: float) -> int:
+    def throw(self, step: int, rival_last: int, reward: float) -> int:
         self.names["input"] = LETTERS[rival_last] if step else ""
         exec(self.code, self.names)
         output = self.names.get("output")

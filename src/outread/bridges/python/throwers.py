@@ -53,9 +53,8 @@ class Thrower(PythonPlayer):
             self._request(host, turn.after)
 
     def _request(self, host: Host, state: State) -> None:
-        scores = state.scores
-        lead = scores[self.seat] - scores[1 - self.seat]
-        host.request(f"throw {self._step} {self._rival_last} {lead}", self.move_seconds)
+        reward = self.game.utility(state.scores, self.seat)
+        host.request(f"throw {self._step} {self._rival_last} {reward}", self.move_seconds)
 
 
 class KagglePlayer(Thrower):

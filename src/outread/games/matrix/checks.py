@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import islice
 from numbers import Integral, Real
+from typing import TypeAlias, TypeGuard
 
 from outread.core.errors import SpecError, quoted
 
@@ -11,6 +12,8 @@ MOST_MOVES = 32
 LONGEST_LABEL = 64
 LARGEST_PAYOFF = 1e12
 LONGEST_MATCH = 10_000_000
+
+Cell: TypeAlias = float | tuple[float, float]
 
 
 def label(key: str, value: object) -> str:
@@ -37,14 +40,16 @@ def moves(key: str, value: object) -> tuple[str, ...]:
 
 def payoffs(
     value: object, rows: Sequence[str], columns: Sequence[str]
-) -> tuple[tuple[float, ...], ...]:
+) -> tuple[tuple[Cell, ...], ...]:
     table = _items("payoffs", value)
     if len(table) != len(rows):
         raise SpecError(f"payoffs: expected {len(rows)} rows, one for each move, got {len(table)}")
-    return tuple(
-        _row(f"payoffs, row {number} ({move})", row, len(columns))
-        for number, (move, row) in enumerate(zip(rows, table, strict=True), start=1)
-    )
+    places = [f"payoffs, row {number} ({move})" for number, move in enumerate(rows, start=1)]
+    cells = [_row(where, row, len(columns)) for where, row in zip(places, table, strict=True)]
+    for where, row in zip(places, cells, strict=True):
+        if any(isinstance(cell, tuple) != isinstance(cells[0][0], tuple) for cell in row):
+            raise SpecError(f"{where}: a table has a pair in every cell, or in none")
+    return tuple(cells)
 
 
 def length(key: str, value: object) -> int | None:
@@ -62,11 +67,33 @@ def length(key: str, value: object) -> int | None:
     return int(value)
 
 
-def _row(where: str, value: object, width: int) -> tuple[float, ...]:
+def chance(key: str, value: object) -> float:
+    if value is None:
+        return 0.0
+    if isinstance(value, bool) or not isinstance(value, Real) or value < 0 or not value <= 1:
+        raise SpecError(
+            f"{key} cannot be {quoted(value)}; expected a number from 0 to 1{_about_quotes(value)}"
+        )
+    return float(value)
+
+
+def _row(where: str, value: object, width: int) -> tuple[Cell, ...]:
     cells = _items(where, value)
     if len(cells) != width:
-        raise SpecError(f"{where}: expected {width} numbers, one for each column, got {len(cells)}")
-    return tuple(_payoff(where, cell) for cell in cells)
+        kind = "pairs" if any(map(_is_list, cells)) else "numbers"
+        raise SpecError(f"{where}: expected {width} {kind}, one for each column, got {len(cells)}")
+    return tuple(_cell(where, cell) for cell in cells)
+
+
+def _cell(where: str, value: object) -> Cell:
+    if not _is_list(value):
+        return _payoff(where, value)
+    match list(islice(value, 3)):
+        case [first, second]:
+            return _payoff(where, first), _payoff(where, second)
+    raise SpecError(
+        f"{where}: {quoted(value)} is not a pair; expected the row's payoff and the column's"
+    )
 
 
 def _payoff(where: str, value: object) -> float:
@@ -87,8 +114,15 @@ def _in_range(payoff: Real) -> bool:
     return payoff <= LARGEST_PAYOFF and not payoff < -LARGEST_PAYOFF
 
 
+def _is_list(value: object) -> TypeGuard[Iterable[object]]:
+    is_scalar_array = getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not (
+        is_scalar_array or isinstance(value, str | bytes | Mapping | Set)
+    )
+
+
 def _items(where: str, value: object) -> list[object]:
-    if isinstance(value, str | bytes | Mapping | Set) or not isinstance(value, Iterable):
+    if not _is_list(value):
         raise SpecError(f"{where}: expected a list, got {quoted(value)}")
     items = list(islice(value, MOST_MOVES + 1))
     if len(items) > MOST_MOVES:

@@ -11,7 +11,7 @@ from outread.games.matrix.rules import MatrixGame
 
 REQUIRED_KEYS = ("moves", "payoffs")
 LENGTH_KEYS = ("first_to", "rounds")
-KEYS = ("name", *REQUIRED_KEYS, "column_moves", *LENGTH_KEYS)
+KEYS = ("name", *REQUIRED_KEYS, "column_moves", *LENGTH_KEYS, "stop", "noise")
 
 
 def table_game(
@@ -24,9 +24,9 @@ def table_game(
     for key in REQUIRED_KEYS:
         if key not in table:
             raise SpecError(f"the table has no {key}")
-    if options:
-        table = {**table, **dict.fromkeys(LENGTH_KEYS), **read_options(MatrixGame, options)}
-    game = MatrixGame(**table)
+    if any(key in options for key in LENGTH_KEYS):
+        table = {**table, **dict.fromkeys(LENGTH_KEYS)}
+    game = MatrixGame(**{**table, **read_options(MatrixGame, options)})
     if hosted and game.rounds:
         read_options(MatrixGame, {"rounds": str(game.rounds)}, hosted=True)
     return game

@@ -1,0 +1,1 @@
+"""Tables with a payoff for each side, where both can gain, and their players."""
