@@ -1,7 +1,10 @@
 import io
+import os
 import re
 import shlex
 import subprocess
+import threading
+import time
 from functools import partial
 
 import pytest
@@ -233,6 +236,25 @@ def test_the_command_streams_an_analysis_until_it_is_interrupted():
     visits = [sum(map(int, re.findall(r"visits (\d+)", line))) for line in lines[3:]]
     assert visits[0] < visits[2]
     assert f"\n{rest}".endswith("\n\n=2 \n\n")
+
+
+@pytest.mark.parametrize("ponder", [False, True])
+def test_it_thinks_on_the_rivals_time_only_when_asked_to(ponder):
+    roster = Roster("net:playouts=2", partial(make_player, seed=1), quick_default)
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as commands, os.fdopen(writing, "wb", buffering=0) as controller:
+        responses = io.BytesIO()
+        engine = GtpEngine(roster, Connection(commands, responses), ponder=ponder)
+        serving = threading.Thread(target=engine.serve)
+        serving.start()
+        controller.write(b"boardsize 9\n1 genmove b\n")
+        while b"=1" not in responses.getvalue():
+            time.sleep(0.01)
+        time.sleep(0.5)
+        controller.write(b"lz-genmove_analyze w\nquit\n")
+        serving.join()
+    visits = sum(map(int, re.findall(rb"visits (\d+)", responses.getvalue())))
+    assert (visits > 10) == ponder
 
 
 def test_a_match_against_our_own_engine_is_saved(tmp_path):

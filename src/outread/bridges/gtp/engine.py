@@ -37,18 +37,26 @@ COMMANDS = (
     *("kgs-time_settings", "kgs-genmove_cleanup", "lz-analyze", "lz-genmove_analyze"),
 )
 
+LONGEST_PONDER, PONDER_SLICE = 60.0, 0.02
+"""Seconds that it thinks on the rival's time at most, and between two looks for a command."""
+
 
 class GtpEngine:
     """Each of `COMMANDS` is the method of that name. One that fails changes nothing.
 
     If `lenient`, `play` also takes what other rules allow and ours do not: superko and suicide.
+    If `ponder`, it goes on searching after its own move, until the next command.
     """
 
     _state: GoState
     _history: list[GoState]
 
-    def __init__(self, roster: Roster, connection: Connection, *, lenient: bool = False) -> None:
+    def __init__(
+        self, roster: Roster, connection: Connection, *, lenient: bool = False, ponder: bool = False
+    ) -> None:
         self._roster, self._connection, self._lenient = roster, connection, lenient
+        self._ponder = ponder
+        self._after_own_move: GoState | None = None
         self._komi = Go().komi
         self._clocks = [Clock(), Clock()]
         # The sizes may have different players, and a server's clock can be running by `boardsize`.
@@ -60,7 +68,15 @@ class GtpEngine:
         handlers: dict[str, Callable[..., Response]] = {
             name: getattr(self, name.replace("-", "_")) for name in COMMANDS
         }
-        self._connection.serve(handlers)
+        self._connection.serve(handlers, self._think_on_rivals_time)
+
+    def _think_on_rivals_time(self) -> None:
+        state = self._state
+        if not (self._ponder and state is self._after_own_move and state.to_move):
+            return
+        engine, deadline = self._roster.searcher(state.game), time.monotonic() + LONGEST_PONDER
+        while engine and not self._connection.interrupted() and time.monotonic() < deadline:
+            engine.analyse(state, seconds=PONDER_SLICE)
 
     def protocol_version(self) -> str:
         return "2"
@@ -234,6 +250,7 @@ class GtpEngine:
         move = self._choose(state)
         if move != RESIGN:
             self._advance(state.play(move))
+            self._after_own_move = self._state
         self._clocks[state.seat].spend(time.monotonic() - start)
         return move
 

@@ -67,9 +67,14 @@ class Connection:
     def interrupted(self) -> bool:
         return not self._lines.empty()
 
-    def serve(self, handlers: Mapping[str, Callable[..., Response]]) -> None:
-        """Answer until `quit` or the end of input. A handler takes its command's words."""
-        while line := self._lines.get():
+    def serve(
+        self, handlers: Mapping[str, Callable[..., Response]], idle: Callable[[], None]
+    ) -> None:
+        """Answer until `quit` or the end of input. A handler takes its command's words.
+
+        `idle` is called before each wait for a line, and must return soon after one comes.
+        """
+        while line := self._next_line(idle):
             words = _CONTROL.sub("", line.decode(errors="replace")).partition("#")[0].split()
             if not words:
                 continue
@@ -84,6 +89,10 @@ class Connection:
             self._respond(tag, response)
             if name == "quit":
                 return
+
+    def _next_line(self, idle: Callable[[], None]) -> bytes:
+        idle()
+        return self._lines.get()
 
     def _respond(self, tag: str, response: Response) -> None:
         if not isinstance(response, Iterator):

@@ -19,6 +19,9 @@ def command(
     lenient: Annotated[
         bool, typer.Option("--lenient", help="Accept moves that break our ko or suicide rules.")
     ] = False,
+    ponder: Annotated[
+        bool, typer.Option("--ponder", help="Think on the rival's time too.")
+    ] = False,
 ) -> None:
     """Be a Go engine for Sabaki, Lizzie, GoGui or a server, over the Go Text Protocol."""
     from outread.bridges.gtp.engine import GtpEngine
@@ -29,4 +32,5 @@ def command(
     commands = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     roster = Roster(player, partial(make_player, seed=seed), fill_default)
     with closing(roster), suppress(BrokenPipeError):
-        GtpEngine(roster, Connection(commands, sys.stdout.buffer), lenient=lenient).serve()
+        connection = Connection(commands, sys.stdout.buffer)
+        GtpEngine(roster, connection, lenient=lenient, ponder=ponder).serve()
