@@ -7,14 +7,19 @@ import torch
 
 from outread import make_game, make_player, play_match
 from outread.arena.executors import InProcess
-from outread.games.go.net.network import NETWORK_FILE, Network
+from outread.games.go.board import area_owners
+from outread.games.go.net.features import PLANES
+from outread.games.go.net.network import NETWORK_FILE, Inputs, Network
+from outread.games.go.net.tree import NODE
+from outread.training.go_net.curriculum import games_by_size
 from outread.training.go_net.export import export
-from outread.training.go_net.gumbel import halving_schedule
-from outread.training.go_net.model import Model, Shape
+from outread.training.go_net.gumbel import halving_schedule, improved_policy
+from outread.training.go_net.logbook import Logbook
+from outread.training.go_net.model import Model, Shape, from_version_1
 from outread.training.go_net.run import Recipe, Run
-from outread.training.go_net.samples import Logbook
+from outread.training.go_net.samples import read_games
 from outread.training.go_net.self_play import Job, black_wins
-from tests.support import OUTREAD, refusal, run_json
+from tests.support import OUTREAD, ROOT, refusal, run_json
 
 TINY = [
     "--size",
@@ -81,13 +86,23 @@ def test_a_users_own_network_plays_with_no_search(trained):
     assert wins >= 8
 
 
-def test_training_goes_on_from_a_network_alone_on_another_board(trained, tmp_path):
-    recipe = Recipe(games=4, simulations=2, gate_games=2, reuse=1, rate=0, seed=0)
-    run = Run(tmp_path, 6, Shape(9, 9), recipe, start=trained[0] / "best.npz")
+def test_training_goes_on_from_a_network_alone_on_other_boards_and_grows_it(trained, tmp_path):
+    recipe = Recipe(
+        games=8, simulations=2, gate_games=0, reuse=1, rate=0, seed=0, blocks=3, channels=8
+    )
+    run = Run(tmp_path, [7, 6], recipe, start=trained[0] / "best.npz")
     before = run.history[-1]
     assert (tmp_path / "best.npz").exists()
-    assert run.advance(InProcess(), lambda share: None).games == before.games + 4
-    assert (run.size, run.learner.model.shape) == (6, (1, 16))
+    generation = run.advance(InProcess(), lambda share: None)
+    assert (generation.games, generation.gate) == (before.games + 8, None)
+    assert NETWORK_FILE.read(tmp_path / "best.npz").header["shape"] == [3, 16]
+    assert [each.size for each in read_games(*tmp_path.glob("games/*"))] == [6, 7]
+
+
+def test_the_large_boards_get_more_games_as_the_network_learns():
+    early, late = (games_by_size([9, 13, 19], 1000, steps) for steps in (0, 100_000))
+    assert sum(early.values()) == sum(late.values()) == 1000
+    assert 0 < early[19] < late[19] / 3
 
 
 def test_a_file_that_is_no_network_is_refused(tmp_path):
@@ -97,18 +112,68 @@ def test_a_file_that_is_no_network_is_refused(tmp_path):
     )
 
 
-def test_the_exported_model_computes_what_pytorch_does():
+def random_model(shape):
+    """One whose layers that start at zero have weights too."""
     torch.manual_seed(0)
-    model = Model(Shape(2, 8))
-    planes = (torch.rand(64, 7, 7, 16) < 0.2).float()
-    for _ in range(20):
-        model(planes)  # Moves the normalisation's statistics off their start.
-    logits, winning, lead, owners = model.eval()(planes)
-    expected = [each.detach().numpy() for each in (logits, winning.sigmoid(), lead, owners.tanh())]
-    for calibration, error in ((None, 1e-4), (planes.numpy(), 0.2)):
-        outputs = Network(export(model, calibration)).evaluate(planes.numpy().reshape(64, 49, 16))
-        for output, wanted in zip(outputs, expected, strict=True):
+    model = Model(shape).requires_grad_(False)
+    for weights in model.parameters():
+        weights += 0.03 * torch.randn_like(weights)
+    return model
+
+
+def random_inputs(size):
+    rng = np.random.default_rng(size)
+    planes = rng.random((32, size, size, PLANES)) < 0.2
+    return Inputs(planes.astype(np.float32), rng.normal(0, 20, 32).astype(np.float32))
+
+
+def outputs_of(model, inputs):
+    heads = model(*map(torch.tensor, inputs))
+    outputs = heads.moves, heads.winning.sigmoid(), heads.lead, heads.owners.tanh()
+    return [each.detach().numpy() for each in outputs]
+
+
+@pytest.mark.parametrize("size", [5, 13])
+def test_the_exported_model_computes_what_pytorch_does(size):
+    model, inputs = random_model(Shape(3, 8)), random_inputs(size)
+    for calibration, errors in (([], [1e-3] * 4), ([inputs], [0.2, 0.05, 0.02 * size**2, 0.2])):
+        outputs = Network(export(model, calibration)).evaluate(inputs)
+        for output, wanted, error in zip(outputs, outputs_of(model, inputs), errors, strict=True):
             assert output == pytest.approx(wanted, abs=error)
+
+
+def test_a_network_that_has_grown_computes_what_it_did():
+    small, large, inputs = random_model(Shape(3, 8)), Model(Shape(5, 12)), random_inputs(7)
+    large.fill(small.arrays())
+    for grown, before in zip(outputs_of(large, inputs), outputs_of(small, inputs), strict=True):
+        assert grown == pytest.approx(before, abs=1e-4)
+
+
+def test_a_released_network_keeps_its_policy_and_ownership_when_training_goes_on():
+    (path,) = (ROOT / "tests/release/0.1.0").rglob("best.npz")
+    header, arrays = NETWORK_FILE.read(path)
+    model, inputs = Model(Shape(*header["shape"])), random_inputs(5)
+    inputs.planes[...] *= np.random.default_rng(0).random(inputs.planes.shape) < 0.6
+    model.fill(from_version_1(arrays))
+    logits, _, _, ownership = outputs_of(model, inputs)
+    released = Network(arrays["onnx"].tobytes()).evaluate(inputs)  # Its tower has 8 bits.
+    for ours, theirs in (
+        (logits[:, :-1], released.logits[:, :-1]),
+        (ownership, released.ownership),
+    ):
+        assert np.abs(ours - theirs).mean() < 0.1 * theirs.std()
+
+
+def test_the_improved_policy_of_a_case_worked_by_hand():
+    """The network gives the mover 0.1. Three simulations find 0.2 and 0.0 on average for two moves.
+
+    The third move gets v_mix = (0.1 + 3 * (0.5 * 0.2 + 0.3 * 0.0) / 0.8) / 4 = 0.11875, and
+    σ(q) = (50 + 2) * 0.25 * q. So the odds go as 0.5 e^2.6 : 0.3 : 0.2 e^1.54375.
+    """
+    nodes = np.zeros(4, NODE)
+    nodes["children"][0], nodes["visits"] = 3, [4, 2, 1, 0]
+    nodes["prior"], nodes["utility"] = [0, 0.5, 0.3, 0.2], [-(0.1 + 2 * 0.2 + 0.0) / 4, 0.2, 0.0, 0]
+    assert improved_policy(nodes) == pytest.approx([0.84483, 0.03765, 0.11752], abs=1e-4)
 
 
 def test_sequential_halving_visits_eight_moves_then_four_then_two():
@@ -118,15 +183,27 @@ def test_sequential_halving_visits_eight_moves_then_four_then_two():
     assert visits == [11, 11, 3, 3, 1, 1, 1, 1]
 
 
-def test_samples_take_each_movers_side():
-    state, logbook = make_game("go:size=3,komi=2").start(), Logbook(3, komi=2)
-    for move in ("B2", "pass"):
-        logbook.note(state.board, 0.5, 0.0)
+def two_moves(second_komi):
+    """Black takes the centre of 3×3 and White passes. Each thinks the game level."""
+    state, logbook = make_game("go:size=3").start(), Logbook(3)
+    for move, point, komi in (("B2", 42, 2), ("pass", 0, second_komi)):
+        logbook.note(state.board, komi, 0.5, 0.0, np.zeros(9), point)
         logbook.study(state.board, np.array([0]), np.array([1.0]))
         state = state.play(move)
-    samples = logbook.samples(state.board)
+    return logbook.samples(area_owners(state.board))
+
+
+def test_samples_take_each_movers_side_and_blend_the_result_with_what_was_thought():
+    samples, near, far = two_moves(second_komi=2), 1 - 1 / 4.2, 1 - 1 / 2.25
     assert samples.komi.tolist() == [-2, 2]
-    assert samples.ownership.tolist() == [[1] * 9, [-1] * 9]
-    assert samples.lead == pytest.approx([7 * 0.92**2, -7 * 0.92])
-    assert samples.chance == pytest.approx([0.5 + 0.5 * 0.92**2, 0.5 - 0.5 * 0.92])
+    assert samples.ownership == pytest.approx(np.outer([far**2, -far], np.ones(9)), abs=1e-3)
+    assert samples.lead == pytest.approx([7 * near**2, -7 * near])
+    assert samples.chance == pytest.approx([0.5 + 0.5 * near**2, 0.5 - 0.5 * near])
     assert samples.policy[:, -1].tolist() == [1, 1]
+    assert samples.reply.tolist() == [9, -1]
+
+
+def test_a_win_under_another_komi_is_not_counted_as_one():
+    samples = two_moves(second_komi=5)
+    assert samples.komi.tolist() == [-2, 5]
+    assert samples.chance[0] == 0.5 > samples.chance[1]

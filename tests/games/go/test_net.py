@@ -4,9 +4,10 @@ import pytest
 from outread import OutreadError, make_player, play_match
 from outread.arena.series import Pairing
 from outread.catalog import resolve_player
-from outread.games.go.board import POINTS, grid
+from outread.games.go.board import grid
 from outread.games.go.net import features, player
 from outread.games.go.net.network import NETWORK_FILE, SHIPPED
+from outread.games.go.points import name_of
 from outread.games.go.rules import Go
 from tests.games.go.diagrams import WHITE, marked, position
 
@@ -27,6 +28,14 @@ def engine(options="playouts=200", seed=0):
     return make_player(f"net:{options}", "go", 0, seed)
 
 
+def marks_of(state):
+    """A function from a mark to the names of the points that have it."""
+    points = grid(state.game.size).ravel()
+    marks = np.zeros(len(points), np.uint32)
+    features.mark(state.board, points, marks)
+    return lambda mark: set(map(name_of, points[marks >> mark & 1 == 1].tolist()))
+
+
 def test_the_network_sees_liberties_and_ko_from_the_movers_side():
     state = position("""
         . X O .
@@ -34,17 +43,45 @@ def test_the_network_sees_liberties_and_ko_from_the_movers_side():
         . X O .
         . . . .
     """).play("C3")
-    marks = np.zeros(16, np.uint16)
-    features.mark(state.board, grid(4).ravel(), np.zeros(POINTS, np.int64), marks)
-
-    def having(mark):
-        return {f"{'ABCD'[p % 4]}{p // 4 + 1}" for p in np.flatnonzero(marks >> mark & 1)}
-
+    having = marks_of(state)
     assert having(features.FOE_STONE) == having(features.LAST_MOVE) == {"C3"}
     assert having(features.OWN_STONE) == {"C4"}
     assert having(features.OWN_STONE + 1) == {"D3", "C2"}
     assert having(features.FOE_STONE + 2) == {"A3", "B2"}
     assert having(features.ILLEGAL) == {"B3", "A4"}
+
+
+LADDER = """
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . . . . . . .
+    . X O . . . .
+    . . X X . . .
+    . . . . . . .
+"""
+
+
+def test_the_network_sees_a_ladder_and_its_breaker():
+    having = marks_of(position(LADDER))
+    assert (having(features.IN_LADDER), having(features.OWN_LADDER_MOVE)) == ({"C3"}, {"C4"})
+    assert marks_of(position(LADDER, WHITE))(features.FOE_LADDER_MOVE) == {"C4"}
+    assert marks_of(position(LADDER).play("C4"))(features.IN_LADDER) == {"C3"}
+    assert marks_of(position(LADDER).with_stones(white=["F5"]))(features.IN_LADDER) == set()
+
+
+def test_moves_in_pass_alive_territory_are_pointless_unless_there_is_a_stone_to_capture():
+    state = position("""
+        . . X . X
+        X X X X X
+        . . . . .
+        . . . . .
+        . . . . .
+    """)
+    assert marks_of(state)(features.POINTLESS) == {"A5", "B5", "D5"}
+    invaded = state.with_stones(white=["A5"])
+    assert marks_of(invaded)(features.POINTLESS) == set()
+    assert marks_of(invaded.with_mover(1))(features.POINTLESS) == {"B5", "D5"}
 
 
 def test_it_kills_at_the_vital_point():

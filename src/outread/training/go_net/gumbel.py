@@ -12,10 +12,12 @@ from outread.core.arrays import Array, Floats, Ints
 from outread.core.kernels import kernel, leaf_kernel, wide
 from outread.games.go import board as boards
 from outread.games.go.board import PASS
-from outread.games.go.net.evaluations import Batch
+from outread.games.go.net.evaluations import Batch, key_of, slot_of
 from outread.games.go.net.tree import REPEATS, ROOT, Forest, simulate
 
 VISIT_OFFSET, VALUE_SCALE = 50, 0.25  # The paper's c_visit and c_scale, for utilities of ±1.
+ROOT_TEMPERATURE = 1.15
+"""Each generation sharpens the policy. This pulls it back where moves are near equal (Wu, 2019)."""
 
 
 def halving_schedule(simulations: int) -> Ints:
@@ -32,18 +34,27 @@ def halving_schedule(simulations: int) -> Ints:
 
 @kernel
 def open_roots(forest: Forest, batch: Batch, trees: Ints) -> None:
+    """Put each root in the batch, in order. The cache is passed by, since it has no ownership."""
     for tree in trees:
+        batch.cache[slot_of(key_of(batch, forest.roots[tree], forest.komi[tree]))].key = 0
         simulate(forest, tree, batch, wide(ROOT))
 
 
 @kernel
-def strike_repeats(forest: Forest, trees: Ints) -> None:
+def prepare_priors(forest: Forest, trees: Ints) -> None:
+    """Strike out the roots' moves that break superko, and soften the priors of the rest."""
     for tree in trees:
-        seen = forest.seen[tree, : forest.seen_count[tree]]
-        for child in range(1, 1 + forest.nodes[tree, ROOT].children):
-            node = forest.nodes[tree, child]
+        seen, total = forest.seen[tree, : forest.seen_count[tree]], 0.0
+        children = forest.nodes[tree, 1 : 1 + forest.nodes[tree, ROOT].children]
+        for node in children:
             if node.point != PASS and boards.repeats(forest.roots[tree], wide(node.point), seen):
                 node.prior = REPEATS
+            else:
+                node.prior **= 1 / ROOT_TEMPERATURE
+                total += node.prior
+        for node in children:
+            if node.prior != REPEATS:
+                node.prior /= total
 
 
 @kernel
@@ -65,6 +76,14 @@ def best_child(nodes: Array, noise: Floats, visits: int) -> int:
     return best
 
 
+def improved_policy(nodes: Array) -> Floats:
+    """The paper's improved policy, for the root's children."""
+    logits = improved_logits(nodes)
+    odds: Floats = np.exp(logits - logits.max())
+    odds /= odds.sum()
+    return odds
+
+
 @kernel
 def improved_logits(nodes: Array) -> Floats:
     """The paper's logits + σ(completed q), for the root's children."""
@@ -82,10 +101,18 @@ def improved_logits(nodes: Array) -> Floats:
 
 @leaf_kernel
 def _mixed_utility(nodes: Array) -> float:
-    """The worth of an untried move: the mean of the tried ones, weighted by their priors."""
+    """The worth of an untried move, the paper's v_mix (appendix D).
+
+    It is the mean of the network's own value of the root, counted once, and of the tried moves'
+    values weighted by their priors, counted once for each simulation.
+    """
+    root = nodes[ROOT]
+    own_value = -float(root.utility) * root.visits  # Less the simulations, which go below.
     total = weight = 0.0
-    for child in range(1, 1 + nodes[ROOT].children):
+    for child in range(1, 1 + root.children):
         if nodes[child].visits:
+            own_value -= nodes[child].utility * nodes[child].visits
             total += nodes[child].prior * nodes[child].utility
             weight += nodes[child].prior
-    return total / weight if weight else 0.0
+    tried = total / weight if weight else 0.0
+    return float((own_value + (root.visits - 1) * tried) / root.visits)

@@ -1,23 +1,31 @@
 """Many games played in step, so that each call to the network has a leaf from every one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from outread.core.arrays import Floats, Ints
+from outread.core.arrays import Array, Floats, Ints
 from outread.core.seeds import derive_seed, generator
 from outread.games.go import board as boards
 from outread.games.go.net import tree
-from outread.games.go.net.evaluations import MOST_MOVES, Batch, new_batch
+from outread.games.go.net.evaluations import MOST_MOVES, Batch, new_batch, symmetry_of
 from outread.games.go.net.network import Network
 from outread.games.go.net.tree import ROOT
-from outread.training.go_net import gumbel
-from outread.training.go_net.samples import USUAL_KOMI, Logbook, Samples, draw_komi, joined
+from outread.games.go.pass_alive import pass_alive_owners
+from outread.games.go.rules import Go
+from outread.training.go_net import curriculum, gumbel
+from outread.training.go_net.logbook import Logbook
+from outread.training.go_net.samples import Samples, joined
 
 OPENING_NOISE = 2.0
 """A game opens with a few moves drawn from the bare policy at this temperature, for variety."""
+QUICK_SHARE = 0.2
+"""The share of the simulations that a move gets when it is not studied."""
+OBVIOUS = 0.8
+"""An unstudied move with such a prior gets no search at all."""
+EVENED_SHARE = 0.6
+"""In this share of games, a new komi makes a decided game close again, to have more to teach."""
 
 
 class Job(NamedTuple):
@@ -35,20 +43,35 @@ class Evaluator(NamedTuple):
     batch: Batch
 
 
-@dataclass
 class GameInPlay:
-    """One of the games."""
-
-    board: boards.Board
-    seen: list[int]
-    logbook: Logbook
-    opening: int
+    def __init__(self, game: Go, opening: int, *, evened: bool) -> None:
+        start = game.start()
+        self.size, self.komi, self.opening, self.evened = game.size, game.komi, opening, evened
+        self.board, self.seen = boards.copy_of(start.board), start.seen
+        self.logbook = Logbook(game.size)
+        self.owners: Ints | None = None
+        """Whom each point counts for, once the game is over."""
 
     @property
-    def over(self) -> bool:
-        return bool(
-            self.board["passes"] >= 2 or self.board["moves"] >= longest_game(self.board["size"])
-        )
+    def in_opening(self) -> bool:
+        return len(self.logbook.estimates) < self.opening
+
+    def play(self, point: int) -> None:
+        boards.play(self.board, point)
+        self.seen = np.append(self.seen, self.board["hash"])
+        if self.board["passes"] >= 2 or self.board["moves"] >= longest_game(self.size):
+            self.owners = boards.area_owners(self.board)
+        elif np.count_nonzero(owners := pass_alive_owners(self.board)) == self.size**2:
+            self.owners = owners
+
+    def even_out(self) -> None:
+        estimates = self.logbook.estimates
+        if (
+            curriculum.is_decided(estimates)
+            and estimates[-curriculum.DECIDED_FOR].komi == self.komi
+            and not curriculum.is_settled(estimates)
+        ):
+            self.komi = float(np.floor(estimates[-1].area)) + 0.5
 
 
 def longest_game(size: int) -> int:
@@ -57,13 +80,14 @@ def longest_game(size: int) -> int:
 
 def self_play(job: Job) -> Samples:
     return joined(
-        table.logbook.samples(table.board) for table in GameBatch(job, exploring=True).play()
+        game.logbook.samples(owners) for game, owners in GameBatch(job, exploring=True).play()
     )
 
 
 def black_wins(job: Job) -> int:
-    tables = GameBatch(job, exploring=False).play()
-    return sum(boards.area_lead(table.board) > USUAL_KOMI for table in tables)
+    return sum(
+        int(owners.sum()) > game.komi for game, owners in GameBatch(job, exploring=False).play()
+    )
 
 
 class GameBatch:
@@ -71,72 +95,105 @@ class GameBatch:
 
     def __init__(self, job: Job, *, exploring: bool) -> None:
         self.exploring = exploring
-        self.rng = generator(job.seed, "games")
-        self.schedule = gumbel.halving_schedule(job.simulations)
+        self.rng = rng = generator(job.seed, "games")
+        self.full = gumbel.halving_schedule(job.simulations)
+        self.quick = gumbel.halving_schedule(max(2, round(QUICK_SHARE * job.simulations)))
         self.forest = tree.new_forest(job.games, (job.simulations + 2) * MOST_MOVES, job.games)
-        self.sides = [
-            Evaluator(
-                Network(model), new_batch(job.size, job.games, derive_seed(job.seed, "symmetries"))
-            )
-            for model in job.models
+        salt = derive_seed(job.seed, "symmetries")
+        self.evaluators = [
+            Evaluator(Network(model), new_batch(job.size, job.games, salt)) for model in job.models
         ]
-        self.tables = [
+        can_even = exploring and self.evaluators[0].network.reads_komi
+        self.games = [
             GameInPlay(
-                board=boards.new_board(job.size),
-                seen=[0],
-                logbook=Logbook(job.size, draw_komi(self.rng) if exploring else USUAL_KOMI),
-                opening=int(self.rng.integers(job.size * 2 // 3)),
+                curriculum.draw_game(job.size, rng) if exploring else Go(size=job.size),
+                opening=int(rng.integers(job.size * 2 // 3)),
+                evened=can_even and rng.random() < EVENED_SHARE,
             )
             for _ in range(job.games)
         ]
 
-    def play(self) -> list[GameInPlay]:
+    def play(self) -> list[tuple[GameInPlay, Ints]]:
+        """Each game, and the owners of its points."""
         move = 0
-        while playing := [number for number, table in enumerate(self.tables) if not table.over]:
-            studied = [
-                number
-                for number in playing
-                if move >= self.tables[number].opening
-                and self.tables[number].logbook.worth_studying(self.rng)
-            ]
-            noise = self.rng.gumbel(size=(len(self.tables), MOST_MOVES)) * self.exploring
-            self._search(
-                self.sides[move % len(self.sides)],
-                np.array(playing),
-                np.array(studied, np.int64),
-                noise,
-            )
-            for number in playing:
-                self._move(number, noise[number], studied=number in studied)
+        while playing := [number for number, game in enumerate(self.games) if game.owners is None]:
+            self._move_all(self.evaluators[move % len(self.evaluators)], playing)
             move += 1
-        return self.tables
+        return [(game, game.owners) for game in self.games if game.owners is not None]
 
-    def _search(self, side: Evaluator, playing: Ints, studied: Ints, noise: Floats) -> None:
+    def _move_all(self, evaluator: Evaluator, playing: list[int]) -> None:
+        ownership = self._open_roots(evaluator, playing)
+        studied = [number for number in playing if self._is_worth_studying(self.games[number])]
+        quick = [
+            number for number in playing if number not in studied and self._needs_a_look(number)
+        ]
+        noise = np.zeros((len(self.games), MOST_MOVES))
         for number in playing:
-            table = self.tables[number]
-            self.forest.plant(number, table.board, np.array(table.seen), table.logbook.komi)
-        gumbel.open_roots(self.forest, side.batch, playing)
-        side.network.answer(self.forest, side.batch)
-        gumbel.strike_repeats(self.forest, playing)
-        for visits in self.schedule:
-            gumbel.simulate_each(self.forest, side.batch, studied, noise, visits)
-            side.network.answer(self.forest, side.batch)
+            if self.games[number].in_opening:
+                noise[number, 1:] = OPENING_NOISE * self.rng.gumbel(size=MOST_MOVES - 1)
+            elif number in studied and self.exploring:
+                noise[number] = self.rng.gumbel(size=MOST_MOVES)
+        searches = (np.array(studied, np.int64), self.full), (np.array(quick, np.int64), self.quick)
+        for step in range(len(self.full)):
+            for trees, schedule in searches:
+                if step < len(schedule):
+                    gumbel.simulate_each(self.forest, evaluator.batch, trees, noise, schedule[step])
+            evaluator.network.answer(self.forest, evaluator.batch)
+        for number, owners in zip(playing, ownership, strict=True):
+            self._move(number, noise[number], owners, studied=number in studied)
 
-    def _move(self, number: int, noise: Floats, *, studied: bool) -> None:
-        table, nodes = self.tables[number], self.forest.nodes[number]
+    def _open_roots(self, evaluator: Evaluator, playing: list[int]) -> Floats:
+        """Evaluate each game's position, and return its ownership for the mover."""
+        network, batch = evaluator
+        for number in playing:
+            game = self.games[number]
+            self.forest.plant(number, game.board, game.seen, game.komi)
+        gumbel.open_roots(self.forest, batch, np.array(playing))
+        turns = batch.symmetries[[symmetry_of(key) for key in batch.keys[: len(playing)]], :-1]
+        outputs = network.answer(self.forest, batch)
+        assert outputs is not None
+        gumbel.prepare_priors(self.forest, np.array(playing))
+        return np.take_along_axis(outputs.ownership, turns.argsort(), axis=1)
+
+    def _is_worth_studying(self, game: GameInPlay) -> bool:
+        estimates = game.logbook.estimates
+        if game.in_opening:
+            return False
+        if not self.exploring:
+            return not curriculum.is_decided(estimates)
+        return self.rng.random() < curriculum.study_share(game.size, estimates)
+
+    def _needs_a_look(self, number: int) -> bool:
+        game, priors = self.games[number], self.forest.children(number)["prior"]
+        estimates = game.logbook.estimates
+        if game.in_opening or (
+            curriculum.is_decided(estimates) and curriculum.is_settled(estimates)
+        ):
+            # Only a search can see that a pass would leave dead stones in the count.
+            return bool(priors.argmax() == 0)
+        return bool(priors[1:].max(initial=0) < OBVIOUS)
+
+    def _move(self, number: int, noise: Floats, ownership: Floats, *, studied: bool) -> None:
+        game, nodes = self.games[number], self.forest.nodes[number]
         children = self.forest.children(number)
+        most = int(children["visits"].max())
+        point = int(nodes[gumbel.best_child(nodes, noise, most)]["point"])
+        chance, lead = _value(nodes, most)
+        sign = boards.sign_of(game.board["mover"])
+        game.logbook.note(game.board, game.komi, chance, lead, sign * ownership, point)
         if studied:
-            chosen = nodes[gumbel.best_child(nodes, noise, self.schedule[-1] + 1)]
-            logits = gumbel.improved_logits(nodes)
-            odds = np.exp(logits - logits.max())
-            best = nodes[gumbel.best_child(nodes, 0 * noise, self.schedule[-1] + 1)]
-            table.logbook.note(table.board, best["chance"], best["lead"])
-            table.logbook.study(table.board, children["point"], odds / odds.sum())
-        else:
-            heat = OPENING_NOISE if table.board["moves"] < table.opening else 0.0
-            noise = heat * self.rng.gumbel(size=MOST_MOVES)
-            noise[0] = 0  # Luck must not make it pass.
-            chosen = nodes[gumbel.best_child(nodes, noise, 0)]
-            table.logbook.note(table.board, 1 - nodes[ROOT]["chance"], -nodes[ROOT]["lead"])
-        boards.play(table.board, int(chosen["point"]))
-        table.seen.append(table.board["hash"])
+            odds = gumbel.improved_policy(nodes)
+            priors = np.maximum(children["prior"], np.finfo(np.float32).tiny)
+            surprise = float(odds @ np.log(np.where(odds > 0, odds / priors, 1)))
+            game.logbook.study(game.board, children["point"], odds, surprise)
+        game.play(point)
+        if game.evened:
+            game.even_out()
+
+
+def _value(nodes: Array, most_visits: int) -> tuple[float, float]:
+    """The mover's chance and lead: its best move's, or the network's if there was no search."""
+    if not most_visits:
+        return 1 - float(nodes[ROOT]["chance"]), -float(nodes[ROOT]["lead"])
+    best = nodes[gumbel.best_child(nodes, np.zeros(MOST_MOVES), most_visits)]
+    return float(best["chance"]), float(best["lead"])

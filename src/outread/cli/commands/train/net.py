@@ -27,7 +27,9 @@ def command(
     ] = None,
     games: Annotated[int, typer.Option(min=1, max=100_000, help="Games in a generation.")] = 320,
     simulations: Annotated[int, typer.Option(min=2, max=10_000, help="Simulations a move.")] = 32,
-    gate_games: Annotated[int, typer.Option(min=2, help="Games that decide a promotion.")] = 128,
+    gate_games: Annotated[
+        int, typer.Option(min=0, help="Games that decide a promotion; 0 promotes every generation.")
+    ] = 128,
     reuse: Annotated[
         float, typer.Option(min=0, max=1000, help="Times that a position is learnt from.")
     ] = 4,
@@ -38,15 +40,27 @@ def command(
     cluster: Cluster = None,
     seed: Seed = 0,
     as_json: AsJson = False,
-    size: Annotated[
-        int, typer.Option(min=3, max=19, help="The board.", rich_help_panel=NEW_RUN)
-    ] = 9,
     blocks: Annotated[
-        int, typer.Option(min=1, max=20, help="Residual blocks.", rich_help_panel=NEW_RUN)
-    ] = 4,
+        int | None,
+        typer.Option(
+            min=1, max=20, help="Residual blocks: 4 in a new network. One with fewer grows."
+        ),
+    ] = None,
     channels: Annotated[
-        int, typer.Option(min=4, max=128, help="Their width.", rich_help_panel=NEW_RUN)
-    ] = 32,
+        int | None,
+        typer.Option(
+            min=4, max=128, help="Their width: 32 in a new network. A narrower one grows."
+        ),
+    ] = None,
+    size: Annotated[
+        list[int] | None,
+        typer.Option(
+            min=3,
+            max=19,
+            help="A board; repeat it for a mix. By default those of --start, or else 9.",
+            rich_help_panel=NEW_RUN,
+        ),
+    ] = None,
     start: Annotated[
         Path | None,
         typer.Option(
@@ -59,14 +73,11 @@ def command(
         import torch
 
         from outread.games.go.net.network import SHIPPED
-        from outread.training.go_net.model import Shape
         from outread.training.go_net.run import Recipe, Run
 
     torch.set_num_threads(workers)
-    recipe = Recipe(games, simulations, gate_games, reuse, rate, seed)
-    run = Run(
-        out, size, Shape(blocks, channels), recipe, SHIPPED if start == Path("shipped") else start
-    )
+    recipe = Recipe(games, simulations, gate_games, reuse, rate, seed, blocks, channels)
+    run = Run(out, size or (), recipe, SHIPPED if start == Path("shipped") else start)
     deadline = time.monotonic() + 60 * minutes
     with open_executor(workers, cluster) as executor:
         for _ in islice(count(), generations):

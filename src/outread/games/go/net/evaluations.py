@@ -13,6 +13,9 @@ from outread.games.go.net.features import PLANES, SYMMETRIES
 MOST_MOVES = 32
 CACHE_SIZE = 1 << 16
 MIXER = 0x2545F4914F6CDD1D
+MOVES_PER_SYMMETRY = 4
+"""The board is turned at random, but alike for positions near each other in a game. The network
+then makes the same errors in the moves that a search compares, and they cancel."""
 
 EVALUATION = np.dtype(
     (
@@ -33,16 +36,16 @@ Evaluation: TypeAlias = Any
 
 
 class Batch(NamedTuple):
-    """The first `filled[0]` rows of `keys`, `marks` and `planes` wait for the network."""
+    """The first `filled[0]` rows of `keys`, `marks`, `planes` and `komi` wait for the network."""
 
     filled: Ints
     keys: Ints
     marks: Ints
     planes: Floats
+    komi: Floats
     cache: Array
     points: Ints
     symmetries: Ints
-    liberties: Ints
     salt: int
 
 
@@ -50,22 +53,30 @@ def new_batch(size: int, rows: int, seed: int) -> Batch:
     return Batch(
         filled=np.zeros(1, np.int64),
         keys=np.zeros(rows, np.int64),
-        marks=np.zeros((rows, size * size), np.uint16),
+        marks=np.zeros((rows, size * size), np.uint32),
         planes=np.zeros((rows, size * size, PLANES), np.float32),
+        komi=np.zeros(rows, np.float32),
         cache=np.zeros(CACHE_SIZE, EVALUATION),
         points=grid(size).ravel(),
         symmetries=features.symmetries(size),
-        liberties=np.zeros(POINTS, np.int64),
         salt=seed,
     )
 
 
 @leaf_kernel
 def key_of(batch: Batch, board: Board, komi: float) -> int:
-    """A hash of all that the network sees."""
-    rest = ((int(4 * komi) * POINTS + board.last) * POINTS + board.ko) * 4 + board.mover
-    key = (board.hash ^ batch.salt ^ (2 * rest + (board.passes > 0))) * MIXER
-    return int((key ^ key >> 32) * MIXER)
+    """A hash of all that the network sees. Its last bits say how the board is turned."""
+    latest = (board.before_last * POINTS + board.last) * POINTS + board.ko
+    rest = (int(4 * komi) * POINTS**3 + latest) * 4 + board.mover
+    key = _mixed(board.hash ^ batch.salt ^ (2 * rest + (board.passes > 0)))
+    symmetry = _mixed(batch.salt + board.moves // MOVES_PER_SYMMETRY) >> 56
+    return key & -SYMMETRIES | symmetry & SYMMETRIES - 1
+
+
+@leaf_kernel
+def _mixed(number: int) -> int:
+    number *= MIXER
+    return int((number ^ number >> 32) * MIXER)
 
 
 @leaf_kernel
@@ -74,9 +85,8 @@ def slot_of(key: int) -> int:
 
 
 @leaf_kernel
-def _symmetry_of(key: int) -> int:
-    # The key picks the symmetry, so that a position reads the same whether cached or not.
-    return key >> 56 & SYMMETRIES - 1
+def symmetry_of(key: int) -> int:
+    return key & SYMMETRIES - 1
 
 
 @leaf_kernel
@@ -85,11 +95,10 @@ def request(batch: Batch, board: Board, komi: float, key: int) -> int:
     row: int = batch.filled[0]
     batch.filled[0] += 1
     batch.keys[row] = key
-    features.mark(board, batch.points, batch.liberties, batch.marks[row])
-    symmetry = batch.symmetries[_symmetry_of(key)]
-    features.unpack(
-        batch.marks[row], features.komi_for_mover(board, komi), symmetry, batch.planes[row]
-    )
+    features.mark(board, batch.points, batch.marks[row])
+    symmetry = batch.symmetries[symmetry_of(key)]
+    batch.komi[row] = komi = features.komi_for_mover(board, komi)
+    features.unpack(batch.marks[row], komi, symmetry, batch.planes[row])
     return row
 
 
@@ -100,7 +109,7 @@ def store(batch: Batch, row: int, logits: Floats, chance: float, lead: float) ->
     entry = batch.cache[slot_of(key)]
     entry.key, entry.chance, entry.lead = key, chance, lead
     entry.count, entry.points[0], entry.priors[0] = 1, PASS, logits[-1]
-    symmetry = batch.symmetries[_symmetry_of(key)]
+    symmetry = batch.symmetries[symmetry_of(key)]
     for turned in range(len(batch.points)):
         if features.is_playable(batch.marks[row, symmetry[turned]]):
             _insert(entry, batch.points[symmetry[turned]], logits[turned])

@@ -1,9 +1,10 @@
 """A trained network: its file, and running it with onnxruntime.
 
 The file is an archive. Its array `onnx` is the model that plays; the others are the weights that
-training goes on from.
+training goes on from. A model of format version 1 reads only 16 planes, and no exact komi.
 """
 
+import math
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,11 +19,17 @@ from outread.games.go.net import tree
 from outread.games.go.net.evaluations import Batch
 from outread.games.go.net.features import PLANES
 
-NETWORK_FILE = ArchiveFormat("outread-go-network", 1)
+NETWORK_FILE = ArchiveFormat("outread-go-network", 2)
 SHIPPED = Path(__file__).with_name("network.npz")
 MODEL_KEY = "onnx"
-INPUT = "planes"
 ERRORS_ONLY = 4
+
+
+class Inputs(NamedTuple):
+    """`planes` has the shape (positions, size, size, PLANES). The komi is the mover's."""
+
+    planes: Floats
+    komi: Floats
 
 
 class Outputs(NamedTuple):
@@ -42,25 +49,33 @@ class Network:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.log_severity_level = ERRORS_ONLY
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        shapes = {each.name: each.shape for each in self._session.get_inputs()}
+        self._planes_read: int = shapes["planes"][-1]
+        self.reads_komi = "komi" in shapes
 
-    def evaluate(self, planes: Floats) -> Outputs:
-        """`planes` has the shape (positions, points, PLANES)."""
-        size = round(planes.shape[1] ** 0.5)
-        boards = planes.reshape(len(planes), size, size, PLANES)
-        return Outputs(*self._session.run(Outputs._fields, {INPUT: boards}))
+    def evaluate(self, inputs: Inputs) -> Outputs:
+        feed = {"planes": inputs.planes[..., : self._planes_read]}
+        if self.reads_komi:
+            feed["komi"] = inputs.komi
+        return Outputs(*self._session.run(Outputs._fields, feed))
 
-    def answer(self, forest: tree.Forest, batch: Batch) -> None:
-        """Evaluate the leaves that wait, and back them up."""
-        if count := batch.filled[0]:
-            logits, chance, lead, _ = self.evaluate(batch.planes[:count])
-            tree.deliver(forest, batch, logits, chance, lead)
+    def answer(self, forest: tree.Forest, batch: Batch) -> Outputs | None:
+        """Evaluate the leaves that wait, if any do, and back them up."""
+        if not (count := batch.filled[0]):
+            return None
+        size = math.isqrt(len(batch.points))
+        planes = batch.planes[:count].reshape(count, size, size, PLANES)
+        outputs = self.evaluate(Inputs(planes, batch.komi[:count]))
+        tree.deliver(forest, batch, outputs.logits, outputs.chance, outputs.lead)
+        return outputs
 
 
 def load_network(path: FilePath, threads: int = 1) -> Network:
     arrays = NETWORK_FILE.read(path).arrays
+    empty = Inputs(np.zeros((1, 2, 2, PLANES), np.float32), np.zeros(1, np.float32))
     try:
         network = Network(arrays[MODEL_KEY].tobytes(), threads)
-        shapes = [output.shape for output in network.evaluate(np.zeros((1, 4, PLANES), np.float32))]
+        shapes = [output.shape for output in network.evaluate(empty)]
     except Exception as error:  # onnxruntime's errors have no base class of their own.
         raise BadFile(f"{path}: the model in this file cannot be run") from error
     if shapes != [(1, 5), (1,), (1,), (1, 4)]:

@@ -13,14 +13,14 @@ from outread.games.go.board import sign_of
 from outread.games.go.engine import Analysis, Budget, Candidate, Engine, Playouts, Seconds, Threads
 from outread.games.go.net import features, tree
 from outread.games.go.net.evaluations import new_batch
-from outread.games.go.net.features import PLANES, SYMMETRIES
-from outread.games.go.net.network import SHIPPED, load_network
+from outread.games.go.net.features import SYMMETRIES
+from outread.games.go.net.network import SHIPPED, Inputs, load_network
 from outread.games.go.net.tree import ROOT
 from outread.games.go.points import name_of
 from outread.games.go.rules import Go, GoState
 
 NODES = 1 << 21
-"""75 MB at most, for some 150,000 simulations. Past that the tree stops growing."""
+"""84 MB at most, for some 150,000 simulations. Past that the tree stops growing."""
 
 ROWS_PER_THREAD = 12
 VISITS_PER_ROW = 16
@@ -43,6 +43,7 @@ class Net(Engine):
         weights: Annotated[Path | None, Option("a network from outread train net")] = None,
     ) -> None:
         super().__init__(game, seat, seed, seconds=seconds, threads=threads, playouts=playouts)
+        self.settings = tree.Settings()
         self._network = load_network(weights or SHIPPED, threads)
         self._rows = ROWS_PER_THREAD * threads
         self._salt = derive_seed(seed, "symmetries")
@@ -54,7 +55,7 @@ class Net(Engine):
     @staticmethod
     def suits(game: Go) -> bool:
         """Whether the shipped network measured stronger than `rave` in games like this one."""
-        return game.size >= SMALLEST_SUITED and abs(game.komi) <= features.LARGEST_KOMI
+        return game.size >= SMALLEST_SUITED and abs(game.komi) <= features.KOMI_RANGE
 
     def search(self, state: GoState, budget: Budget) -> Analysis:
         if state is not self._state:
@@ -73,7 +74,9 @@ class Net(Engine):
         game = state.game
         if len(self._batch.points) != game.size**2:
             self._batch = new_batch(game.size, self._rows, self._salt)
-        self._forest = self._forest._replace(passes_end=game.dead == "capture")
+        self._forest = self._forest._replace(
+            passes_end=game.dead == "capture", settings=self.settings
+        )
         self._forest.plant(0, state.board, state.seen, game.komi)
         self._forest.roots["passes"] *= self._forest.passes_end
         self._state = state
@@ -82,12 +85,11 @@ class Net(Engine):
     def _read_ownership(self, game: Go) -> Floats:
         """The root's ownership for Black, averaged over the board's symmetries."""
         batch, board = self._batch, self._forest.roots[0]
-        marks = np.zeros(game.size**2, np.uint16)
-        planes = np.zeros((SYMMETRIES, len(marks), PLANES), np.float32)
-        features.mark(board, batch.points, batch.liberties, marks)
-        for symmetry, turned in zip(batch.symmetries, planes, strict=True):
-            features.unpack(marks, features.komi_for_mover(board, game.komi), symmetry, turned)
-        owners = self._network.evaluate(planes).ownership
+        marks = np.zeros(game.size**2, np.uint32)
+        features.mark(board, batch.points, marks)
+        komi = np.full(SYMMETRIES, features.komi_for_mover(board, game.komi), np.float32)
+        planes = features.unpack_all(np.tile(marks, (SYMMETRIES, 1)), komi, batch.symmetries)
+        owners = self._network.evaluate(Inputs(planes, komi)).ownership
         total = np.bincount(batch.symmetries[:, :-1].ravel(), owners.ravel())
         return total.reshape(game.size, game.size) * (sign_of(board["mover"]) / SYMMETRIES)
 

@@ -21,12 +21,9 @@ DEEPEST = 200
 HISTORY = 1_000
 """The latest positions that are checked for superko."""
 
-EXPLORATION = 1.1
-UNTRIED_PENALTY = 0.25
-"""How much worse than its parent an untried move is thought (KataGo's first-play urgency)."""
 LEAST_PRIOR = 5e-4
-LEAD_WEIGHT, LEAD_SCALE = 0.3, 12.0
-"""A lead adds at most this weight to a utility, and half of it at this many points."""
+LEAD_SCALE = 0.5
+"""A gain of this many points for each line of the board earns half of `Settings.lead_weight`."""
 
 REPEATS = -1.0
 """The prior of a move found to break superko."""
@@ -45,12 +42,24 @@ NODE = np.dtype(
             ("utility", np.float32),  # These three are means, for whoever played `point`.
             ("chance", np.float32),
             ("lead", np.float32),
+            ("root_lead", np.float32),  # The root's first lead, for the side to move here.
         ],
     ),
     align=True,
 )
 Node: TypeAlias = Any
 """A record of type `NODE`."""
+
+
+class Settings(NamedTuple):
+    """The search's constants. `benchmarks/go_search.py` compares them."""
+
+    exploration: float = 1.1
+    untried_penalty: float = 0.25
+    """How much worse than its parent an untried move is thought (KataGo's first-play urgency)."""
+    lead_weight: float = 0.4
+    """The most that points can add to a utility, in which a win is 1. They count from the lead at
+    the root, so they matter as much in a handicap game (KataGo's dynamic score utility)."""
 
 
 class Forest(NamedTuple):
@@ -65,6 +74,7 @@ class Forest(NamedTuple):
     waiting: Ints
     scratch: Array
     passes_end: bool
+    settings: Settings
 
     def plant(self, tree: int, board: Board, seen: Ints, komi: float) -> None:
         seen = seen[-HISTORY:]
@@ -89,6 +99,7 @@ def new_forest(trees: int, nodes: int, rows: int, *, passes_end: bool = True) ->
         waiting=np.zeros((rows, 2), np.int64),
         scratch=np.zeros(1, BOARD),
         passes_end=passes_end,
+        settings=Settings(),
     )
 
 
@@ -103,7 +114,9 @@ def simulate(forest: Forest, tree: int, batch: Batch, opening: int) -> bool:
     forest.scratch[0] = forest.roots[tree]
     board, leaf, depth = forest.scratch[0], wide(ROOT), 0
     while nodes[leaf].children and depth < DEEPEST:
-        child = opening if leaf == ROOT and opening != ROOT else _select(nodes, leaf)
+        child = (
+            opening if leaf == ROOT and opening != ROOT else _select(nodes, leaf, forest.settings)
+        )
         point = wide(nodes[child].point)
         if (
             point != PASS
@@ -123,14 +136,14 @@ def simulate(forest: Forest, tree: int, batch: Batch, opening: int) -> bool:
 
 
 @leaf_kernel
-def _select(nodes: Array, index: int) -> int:
+def _select(nodes: Array, index: int, settings: Settings) -> int:
     parent = nodes[index]
     children = range(parent.first_child, parent.first_child + parent.children)
     tried = 0.0
     for child in children:
         tried += nodes[child].prior * (nodes[child].visits > 0)
-    untried = -parent.utility - UNTRIED_PENALTY * math.sqrt(tried)
-    exploration = EXPLORATION * math.sqrt(parent.visits + parent.pending)
+    untried = -parent.utility - settings.untried_penalty * math.sqrt(tried)
+    exploration = settings.exploration * math.sqrt(parent.visits + parent.pending)
     best, best_score = parent.first_child, -math.inf
     for child in children:
         node = nodes[child]
@@ -156,7 +169,7 @@ def _evaluate(forest: Forest, tree: int, leaf: int, batch: Batch, board: Board) 
     komi = forest.komi[tree]
     if board.passes >= 2:
         lead = boards.sign_of(board.mover) * (boards.area_lead(board) - komi)
-        _back_up(forest.nodes[tree], leaf, (1 + np.sign(lead)) / 2, lead)
+        _back_up(forest, tree, leaf, (1 + np.sign(lead)) / 2, lead)
         return
     key = evaluations.key_of(batch, board, komi)
     if batch.cache[evaluations.slot_of(key)].key == key:
@@ -178,6 +191,8 @@ def deliver(forest: Forest, batch: Batch, logits: Floats, chances: Floats, leads
 @leaf_kernel
 def _expand(forest: Forest, tree: int, leaf: int, entry: Evaluation) -> None:
     nodes, first = forest.nodes[tree], forest.used[tree]
+    if leaf == ROOT:
+        nodes[ROOT].root_lead = entry.lead
     if not nodes[leaf].children and first + entry.count <= len(nodes):
         for place in range(entry.count):
             if place > 1 and leaf != ROOT and entry.priors[place] < LEAST_PRIOR:
@@ -186,16 +201,19 @@ def _expand(forest: Forest, tree: int, leaf: int, entry: Evaluation) -> None:
             node.parent, node.point, node.prior = leaf, entry.points[place], entry.priors[place]
             node.children = node.visits = node.pending = 0
             node.utility = node.chance = node.lead = 0.0
+            node.root_lead = -nodes[leaf].root_lead
             nodes[leaf].children += 1
         nodes[leaf].first_child = first
         forest.used[tree] += nodes[leaf].children
-    _back_up(nodes, leaf, np.float64(entry.chance), np.float64(entry.lead))
+    _back_up(forest, tree, leaf, np.float64(entry.chance), np.float64(entry.lead))
 
 
 @leaf_kernel
-def _back_up(nodes: Array, index: int, chance: float, lead: float) -> None:
+def _back_up(forest: Forest, tree: int, index: int, chance: float, lead: float) -> None:
     """`chance` and `lead` are for the side to move at the leaf."""
-    utility = 2 * chance - 1 + LEAD_WEIGHT * lead / (abs(lead) + LEAD_SCALE)
+    nodes = forest.nodes[tree]
+    gain = (lead - nodes[index].root_lead) / (LEAD_SCALE * forest.roots[tree].size)
+    utility = 2 * chance - 1 + forest.settings.lead_weight * math.atan(gain) / (math.pi / 2)
     while True:
         utility, chance, lead = -utility, 1 - chance, -lead
         node = nodes[index]
