@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Protocol, runtime_checkable
 
 from outread.core.game import Game, Json, State, Turn
+from outread.core.reasons import AT_RANDOM, in_words
 from outread.core.seeds import Dice
 
 
@@ -14,6 +15,8 @@ class Player(Protocol):
     `choose` learns nothing, so that a player can be rebuilt from its turns through `observe` alone.
     A class may set `quick = True` to declare that it answers in microseconds and holds little
     memory. A server then runs it inside the request, and keeps many like it.
+    It may set `guesses = False` to declare that its play does not depend on a guess at its rival's
+    move. No page then says that it expected one, whatever `predict` returns.
     """
 
     def choose(self, state: State, /) -> str: ...
@@ -74,6 +77,9 @@ class RandomPlayer:
     def policy(self, state: State) -> dict[str, float]:
         moves = state.legal_moves(self.seat)
         return {move: 1 / len(moves) for move in moves}
+
+    def reasons(self, state: State) -> Json:
+        return in_words(AT_RANDOM)
 
     def choose(self, state: State) -> str:
         return self.dice.pick(state.legal_moves(self.seat))

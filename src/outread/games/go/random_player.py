@@ -1,7 +1,8 @@
 """The random player of Go programs, whose games end: it leaves its own eyes alone."""
 
-from outread.core.game import State
+from outread.core.game import Json, State
 from outread.core.player import RandomPlayer
+from outread.core.reasons import in_words
 from outread.games.go.points import name_of
 from outread.games.go.rules import GoState
 
@@ -12,6 +13,9 @@ class RandomGo(RandomPlayer):
     def policy(self, state: State) -> dict[str, float]:
         moves = _sensible_moves(state)
         return dict.fromkeys(moves, 1 / len(moves))
+
+    def reasons(self, state: State) -> Json:
+        return in_words("It plays anywhere at random, except in its own eyes.")
 
     def choose(self, state: State) -> str:
         return self.dice.pick(_sensible_moves(state))

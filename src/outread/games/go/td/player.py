@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from outread.core.game import State, Turn
+from outread.core.game import Json, State, Turn
 from outread.core.options import Option
+from outread.core.reasons import in_words
 from outread.core.seeds import Dice
 from outread.games.go.points import name_of
 from outread.games.go.rules import Go, GoState
@@ -28,6 +29,9 @@ class Greedy:
         if self.dice.uniform() < self.explore:
             return name_of(self.dice.pick(points.tolist()))
         return name_of(best_point(self.network, state.board, points))
+
+    def reasons(self, state: State) -> Json:
+        return in_words("It moves to the position that its network rates best, with no search.")
 
     def observe(self, turn: Turn) -> None:
         self.dice.next_turn()

@@ -25,6 +25,7 @@ export function estimate(seat, onToggle) {
   function draw(reasons) {
     body.hidden = !toggle.checked;
     if (!reasons) return fill(body, h("p", { class: "note" }, "It will say after its next move."));
+    if (reasons.kind !== "go") return fill(body, h("p", { class: "note" }, reasons.summary));
     const own = seat ? 1 - reasons.black_wins : reasons.black_wins;
     const lead = `${COLOURS[reasons.lead > 0 ? 0 : 1]} leads by about ${counted(Math.max(1, Math.round(Math.abs(reasons.lead))), "point")}`;
     return fill(

@@ -48,10 +48,10 @@ export function neurons(view, opponent, onPoint) {
   }
 
   function draw(reasons) {
-    const waiting = opponent === "random" ? "This opponent has none: it plays at random." : "They light up when the machine moves.";
+    const waiting = opponent === "random" ? "This opponent has none." : "They light up when the machine moves.";
     const isClassic = Object.keys(CLASSIC).every((key) => view[key] === CLASSIC[key]);
-    const dark = [h("p", { class: "note" }, waiting), isClassic && h("div", { "aria-hidden": "true" }, classicNeurons([]))];
-    fill(element, h("h2", {}, "The neurons"), reasons ? explain(reasons) : dark);
+    const dark = [h("p", { class: "note" }, waiting, " ", reasons?.summary), isClassic && h("div", { "aria-hidden": "true" }, classicNeurons([]))];
+    fill(element, h("h2", {}, "The neurons"), reasons?.kind === "neurons" ? explain(reasons) : dark);
   }
 
   return { element, draw };
