@@ -37,10 +37,13 @@ MINUTE = 60
 
 
 class Throttle:
-    """Counts each caller's new matches over the last minute, and keeps nothing older."""
+    """Counts each caller's requests over the last minute, and keeps nothing older."""
 
-    def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, most: int, clock: Callable[[], float] = time.monotonic, *, of: str = "new matches"
+    ) -> None:
         self.most = most
+        self.of = of
         self._clock = clock
         self._recent: deque[tuple[float, str]] = deque()
         self._counts: Counter[str] = Counter()
@@ -55,6 +58,6 @@ class Throttle:
                 if not self._counts[earlier]:
                     del self._counts[earlier]
             if self._counts[caller] >= self.most:
-                raise TooMany(f"over {self.most:,} new matches in a minute; try again shortly")
+                raise TooMany(f"over {self.most:,} {self.of} in a minute; try again shortly")
             self._recent.append((now, caller))
             self._counts[caller] += 1

@@ -1,5 +1,7 @@
 """What every request passes through: a limit on its size, and the headers of every answer."""
 
+from collections.abc import Mapping
+
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -16,18 +18,21 @@ _ANSWER_HEADERS = [*_HEADERS, (b"cache-control", b"no-store")]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    """`uploads` has the paths that take a file, each with its own limit in bytes."""
+
+    def __init__(self, app: ASGIApp, uploads: Mapping[str, int] | None = None) -> None:
         self.app = app
+        self.uploads = uploads or {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        received, largest = 0, self.uploads.get(scope.get("path", ""), LARGEST_REQUEST)
 
         async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > LARGEST_REQUEST:
-                raise HTTPException(413, f"a request may have at most {LARGEST_REQUEST:,} bytes")
+            if received > largest:
+                raise HTTPException(413, f"a request may have at most {largest:,} bytes")
             return message
 
         async def send_with_headers(message: Message) -> None:
