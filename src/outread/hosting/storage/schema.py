@@ -13,6 +13,7 @@ from sqlalchemy import (
     Double,
     ForeignKey,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -101,6 +102,7 @@ seats = Table(
     Column("participant_key", ForeignKey(participants.c.key), index=True),
     Column("terms", _JSON),
     Column("seated_at", Double),
+    Column("reasons", _JSON),  # A machine's, for its last open move.
     UniqueConstraint("id", name="uq_seats_id"),
     UniqueConstraint("invitation", name="uq_seats_invitation"),
 )
@@ -129,5 +131,39 @@ advice = Table(
     Column("seat", Integer, primary_key=True),
     Column("round", Integer, primary_key=True),
     Column("move", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# An `Opponent` that a game calls. `version` counts its changes, and a writer must raise it by one.
+# `size` is the bytes set aside for it in the next two tables, which keep this row quick to rewrite.
+opponents = Table(
+    "opponents",
+    metadata,
+    Column("key", Integer, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("used_at", Double, nullable=False),
+    UniqueConstraint("id", name="uq_opponents_id"),
+    sqlite_autoincrement=True,
+)
+
+# Its saved file as of one version, with what the server knew of its round then.
+opponent_snapshots = Table(
+    "opponent_snapshots",
+    metadata,
+    Column("opponent_key", ForeignKey(opponents.c.key, ondelete="CASCADE"), primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("progress", _JSON, nullable=False),
+    Column("saved", LargeBinary, nullable=False),
+)
+
+# The changes since that snapshot, each as JSON text.
+opponent_changes = Table(
+    "opponent_changes",
+    metadata,
+    Column("opponent_key", ForeignKey(opponents.c.key, ondelete="CASCADE"), primary_key=True),
+    Column("version", BigInteger, primary_key=True),
+    Column("change", Text, nullable=False),
     sqlite_with_rowid=False,
 )
