@@ -152,6 +152,9 @@ BRIDGES = {
         "bridges.python.throwers:ContestPlayer", "rpscontest:FILE is an rpscontest script."
     ),
     "gtp": Entry("bridges.gtp.player:GtpPlayer", "gtp:COMMAND runs any Go engine."),
+    "axelrod": Entry(
+        "bridges.axelrod.player:AxelrodPlayer", "axelrod:NAME is a strategy of the Axelrod library."
+    ),
     "roshambo": Entry(
         "bridges.roshambo:RoshamboBot", "roshambo:NAME is a RoShamBo competition bot."
     ),
@@ -199,6 +202,15 @@ def pettingzoo_env(
     with needs_extra("pettingzoo"):
         from outread.bridges.pettingzoo.envs import make_env
     return make_env(make_game(game), parallel, render_mode)
+
+
+def axelrod_player(spec: str = DEFAULT) -> Any:
+    """A built-in player of `dilemma` as an `axelrod.Player`, for that library's tournaments."""
+    spec = fill_default(spec, game := make_game("dilemma"))
+    make_player(resolve_player(spec, game), game)  # A bad spec fails now, and not in a worker.
+    with needs_extra("axelrod"):
+        from outread.bridges.axelrod.strategy import OutreadStrategy
+    return OutreadStrategy(spec, make_player)
 
 
 def resolve_player(spec: str | None, game: Game, *, hosted: bool = False) -> str:
