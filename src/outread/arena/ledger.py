@@ -18,7 +18,7 @@ from outread.arena.series import GameResult
 from outread.catalog import make_game
 from outread.core.errors import BadFile, quoted
 from outread.core.files import MEGABYTE, file_errors, read_text, write_text
-from outread.core.game import Json
+from outread.core.game import Json, Scores
 from outread.core.release import __version__
 
 FORMAT = "outread-run"
@@ -50,6 +50,8 @@ class Ledger:
 
     def add(self, slot: Slot, result: GameResult) -> None:
         values = {key: getattr(result, key) for key in ("points", "margin", "forfeit", "digest")}
+        if result.payoffs:
+            values["payoffs"] = result.payoffs
         with file_errors(self.path):
             self._file.write(json.dumps(self._identity(slot) | values).encode() + b"\n")
             self._file.flush()
@@ -65,13 +67,15 @@ class Ledger:
         try:
             slot, values = self.plan.slot(index), json.loads(line)
             points, margin, forfeit = values["points"], values["margin"], values["forfeit"]
+            payoffs = _pair(values["payoffs"]) if self.plan.game.general_sum else None
             if (
                 self._identity(slot).items() <= values.items()
                 and points in (0, 0.5, 1)
                 and math.isfinite(margin)
                 and isinstance(forfeit, str | None)
             ):
-                return slot, GameResult(slot.number, points, margin, forfeit, str(values["digest"]))
+                digest = str(values["digest"])
+                return slot, GameResult(slot.number, points, margin, forfeit, digest, payoffs)
         except (LookupError, TypeError, ValueError):
             pass
         raise BadFile(
@@ -104,6 +108,13 @@ def open_ledger(folder: Path, command: str, plan: Plan) -> Iterator[Ledger]:
         finally:
             with file_errors(path):
                 os.fsync(file.fileno())
+
+
+def _pair(payoffs: list[float]) -> Scores:
+    first, second = payoffs
+    if not math.isfinite(first + second):
+        raise ValueError
+    return first, second
 
 
 def _settings(command: str, plan: Plan) -> Json:

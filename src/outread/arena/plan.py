@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from outread.arena.series import Pairing, SeriesRange
 from outread.arena.worker import HOSTS
+from outread.bridges.axelrod.player import field_names
+from outread.bridges.roshambo import bot_names
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError, not_one_of
 from outread.core.game import Game
 from outread.core.player import close
 from outread.core.seeds import derive_seed
 
-FIELDS = ("roshambo",)
+FIELDS = ("roshambo", "axelrod")
 MOST_PLAYERS = 200
 
 
@@ -42,8 +44,8 @@ class Plan:
         if self.field not in (None, *FIELDS):
             raise SpecError(not_one_of(self.field, "a field", FIELDS))
         if len(self.players) < 2:
-            raise SpecError("a tournament needs two players, or one and --field roshambo")
-        if len(self.players) > MOST_PLAYERS:
+            raise SpecError("a tournament needs two players, or one and a --field")
+        if len(self.entrants) > MOST_PLAYERS:
             raise SpecError(f"a tournament may have at most {MOST_PLAYERS} players")
 
     @cached_property
@@ -51,9 +53,8 @@ class Plan:
         """The entrants' specs, and then the field's."""
         if self.field is None:
             return self.entrants
-        from outread.bridges.roshambo import bot_names
-
-        return *self.entrants, *(f"roshambo:{name}" for name in bot_names())
+        names = field_names(self.game) if self.field == "axelrod" else bot_names()
+        return *self.entrants, *(f"{self.field}:{name}" for name in names)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from outread.arena.tables import cross_table, csv_files
+from outread.arena.tables import cross_table, csv_files, is_by_payoff, payoff_table
 from outread.core.files import write_text
 from outread.core.game import Json
 from outread.reports.pages import render_page
@@ -26,6 +26,18 @@ def write_reports(folder: Path, results: Json) -> None:
 
 def _page(results: Json) -> str:
     game = results["game"] if isinstance(results["game"], str) else results["game"]["name"]
+    title = f"Tournament at {game}"
+    if is_by_payoff(results):
+        earned = [
+            (row["player"], row["mean_payoff"], row["interval"]) for row in results["players"]
+        ]
+        return render_page(
+            "tournament.html",
+            title=title,
+            results=results,
+            payoffs_plot=_plot(earned, "payoff a round", from_zero=False),
+            cross=payoff_table(results),
+        )
     ratings = [(row["player"], row["rating"], row["interval"]) for row in results["players"]]
     by_score = sorted(results["pairings"], key=lambda pairing: pairing["mean_score"])
     field = []
@@ -35,7 +47,7 @@ def _page(results: Json) -> str:
         field.append(entrant | {"pairings": pairings, "plot": _plot(scores, "mean score")})
     return render_page(
         "tournament.html",
-        title=f"Tournament at {game}",
+        title=title,
         results=results,
         ratings_plot=_plot(ratings, "Elo rating"),
         cross=cross_table(results),
@@ -43,12 +55,13 @@ def _page(results: Json) -> str:
     )
 
 
-def _plot(estimates: Sequence[Estimate], label: str) -> str:
+def _plot(estimates: Sequence[Estimate], label: str, *, from_zero: bool = True) -> str:
     """A dot and its interval for each name, from the top down."""
     rows = range(len(estimates))
     with figure(5.6, 0.8 + INCHES_A_ROW * len(estimates)) as drawing:
         axes = drawing.subplots()
-        axes.axvline(0, color=PALETTE[-1], linewidth=0.8)
+        if from_zero:
+            axes.axvline(0, color=PALETTE[-1], linewidth=0.8)
         for row, (_, _, interval) in enumerate(estimates):
             if interval:
                 axes.plot(interval, [row, row], color=PALETTE[0])

@@ -15,7 +15,7 @@ from outread.bridges.processes.bots import Prints
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError
 from outread.core.files import write_text
-from outread.core.game import Game, GameFile, Json
+from outread.core.game import Game, GameFile, Json, Scores
 from outread.core.match import Match, play_match
 from outread.core.player import Player, closing
 from outread.core.seeds import derive_seed
@@ -30,6 +30,7 @@ class GameResult(NamedTuple):
     """One game from A's side. `points` is 1, 0.5 or 0, and `margin` is A's score less B's.
 
     `forfeit` is why the loser forfeited, if it did. Games with the same `digest` went the same way.
+    Where both can gain, `payoffs` are what A and B earned a round.
     """
 
     number: int
@@ -37,6 +38,7 @@ class GameResult(NamedTuple):
     margin: float
     forfeit: str | None
     digest: str
+    payoffs: Scores | None = None
     transcript: Json | None = None
     record: GameFile | None = None
 
@@ -73,12 +75,14 @@ class Pairing:
         match = play_match(self.game, players, seed)
         outcome, names = match.outcome, [self.b, self.a] if seat else [self.a, self.b]
         course = "\n".join(["\t".join(turn.moves) for turn in match.turns])
+        earned = self.game.mean_payoffs(outcome, len(match.turns))
         return GameResult(
             number,
             points=0.5 if outcome.winner is None else float(outcome.winner == seat),
             margin=outcome.scores[seat] - outcome.scores[1 - seat],
             forfeit=outcome.reason.partition(": ")[2] if outcome.forfeit else None,
             digest=blake2b(f"{seat}{outcome.scores}{course}".encode(), digest_size=8).hexdigest(),
+            payoffs=(earned[seat], earned[1 - seat]) if self.game.general_sum else None,
             transcript=_transcript(seed, names, players, match) if self.transcribe else None,
             record=self._record(names, match) if self.records else None,
         )

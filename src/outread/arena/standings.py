@@ -1,16 +1,15 @@
 """A tournament's results: ratings, the cross table, forfeits, and the measures of a field."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from outread.arena.payoffs import against_field, rank_by_payoff
 from outread.arena.plan import Plan, Slot
 from outread.arena.ratings import rate
 from outread.arena.series import GameResult
-from outread.arena.tally import PairingTally, Repeats
+from outread.arena.tally import PairingTally, Repeats, interval_of_mean
 from outread.core.game import Json
-from outread.core.intervals import Interval, RunningMean, student_interval
 
 FORMAT = "outread-tournament"
 VERSION = 1
@@ -55,6 +54,8 @@ class Standings:
         }
 
     def _players(self) -> list[Json]:
+        if self.plan.game.general_sum:
+            return rank_by_payoff(self.plan, self.tallies)
         names = self.plan.names
         counts: list[Counter[str]] = [Counter() for _ in names]
         forfeits: list[Counter[str]] = [Counter() for _ in names]
@@ -81,13 +82,15 @@ class Standings:
 
     def _against_field(self, entrant: int) -> Json:
         """The measures of Lanctot et al. (2023)."""
+        if self.plan.game.general_sum:
+            return against_field(self.plan, self.tallies, entrant)
         margins = {b: tally.margin for (a, b), tally in self.tallies.items() if a == entrant}
         mean = fmean(margin.mean for margin in margins.values())
         hardest = min(margins, key=lambda bot: margins[bot].mean)
         return {
             "player": self.plan.names[entrant],
             "return": mean,
-            "return_interval": _interval_of_mean(mean, list(margins.values())),
+            "return_interval": interval_of_mean(mean, list(margins.values())),
             "exploitability": 0 - margins[hardest].mean,
             "exploited_by": self.plan.names[hardest],
             "aggregate": aggregate([margin.mean for margin in margins.values()]),
@@ -95,6 +98,8 @@ class Standings:
 
     def _warnings(self) -> Iterator[str]:
         plan = self.plan
+        if plan.game.general_sum:
+            return  # Its classic players have no chance in them, so games are meant to repeat.
         if plan.games % 2 and not plan.game.simultaneous:
             yield "with an odd number of games, the earlier player of a pairing moves first more"
         if repeating := sum(bool(Repeats(plan.games, n).warning()) for n in self.repeats.values()):
@@ -115,15 +120,3 @@ def aggregate(means: Sequence[float]) -> float:
 
 def _rounded(elo: float) -> float:
     return round(elo, 1) + 0.0  # Adding zero turns -0.0 into 0.0.
-
-
-def _interval_of_mean(mean: float, parts: Sequence[RunningMean]) -> Interval | None:
-    """Student's interval, with Satterthwaite's degrees of freedom: bots differ widely in spread."""
-    games = parts[0].count
-    if games < 2:
-        return None
-    variances = [part.squares / (games - 1) / games for part in parts]
-    if not any(variances):
-        return Interval(mean, mean)
-    freedom = (games - 1) * sum(variances) ** 2 / sum(variance**2 for variance in variances)
-    return student_interval(mean, math.sqrt(sum(variances)) / len(parts), freedom)

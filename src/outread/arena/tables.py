@@ -31,8 +31,25 @@ def cross_table(results: Json) -> list[list[Cell | None]]:
     return [[cells.get((row, column)) for column in names] for row in names]
 
 
+def is_by_payoff(results: Json) -> bool:
+    """Whether the game is one where both can gain."""
+    return "mean_payoff" in results["players"][0]
+
+
+def payoff_table(results: Json) -> list[list[float | None]]:
+    """What the row's player earned a round against the column's, in the order of the standings."""
+    cells = {}
+    for pairing in results["pairings"]:
+        cells[pairing["a"], pairing["b"]] = pairing["mean_payoff"]
+        cells[pairing["b"], pairing["a"]] = pairing["rival_mean_payoff"]
+    names = [row["player"] for row in results["players"]]
+    return [[cells.get((row, column)) for column in names] for row in names]
+
+
 def csv_files(results: Json) -> dict[str, str]:
     """Files by name. A spec begins with a player's name, so no cell can be read as a formula."""
+    if is_by_payoff(results):
+        return _payoff_files(results)
     names = [row["player"] for row in results["players"]]
     counts = ("games", "wins", "draws", "losses")
     files = {
@@ -63,6 +80,34 @@ def csv_files(results: Json) -> dict[str, str]:
     if results["field"]:
         keys = ("player", "return", "exploitability", "exploited_by", "aggregate")
         files["field.csv"] = _csv(keys, ([row[key] for key in keys] for row in results["field"]))
+    return files
+
+
+def _payoff_files(results: Json) -> dict[str, str]:
+    names = [row["player"] for row in results["players"]]
+    keys = ("a", "b", "games", "mean_payoff", "rival_mean_payoff")
+    files = {
+        "standings.csv": _csv(
+            ["player", "mean_payoff", "low", "high", "games", "forfeits"],
+            (
+                [
+                    row["player"],
+                    row["mean_payoff"],
+                    *(row["interval"] or ("", "")),
+                    row["games"],
+                    sum(row["forfeits"].values()),
+                ]
+                for row in results["players"]
+            ),
+        ),
+        "pairings.csv": _csv(keys, ([row[key] for key in keys] for row in results["pairings"])),
+        "cross.csv": _csv(
+            ["player", *names],
+            ([name, *row] for name, row in zip(names, payoff_table(results), strict=True)),
+        ),
+    }
+    if field := results["field"]:
+        files["field.csv"] = _csv([*field[0]], ([*row.values()] for row in field))
     return files
 
 

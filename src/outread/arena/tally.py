@@ -1,12 +1,14 @@
 """Results added up from A's side, in constant memory."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from outread.arena.series import GameResult
 from outread.core.game import Json
-from outread.core.intervals import RunningMean
+from outread.core.intervals import Interval, RunningMean, student_interval
 from outread.core.tally import Tally
 
 MOST_CAUSES = 20
@@ -18,9 +20,14 @@ WORRYING_REPEATS = 0.25
 
 @dataclass
 class PairingTally(Tally):
-    """A tally with A's mean margin, and the forfeits by who forfeited ("A" or "B") and why."""
+    """A tally with A's mean margin, and the forfeits by who forfeited ("A" or "B") and why.
+
+    Where both can gain, it also has what A and B earned a round.
+    """
 
     margin: RunningMean = field(default_factory=RunningMean)
+    payoff: RunningMean = field(default_factory=RunningMean)
+    rival_payoff: RunningMean = field(default_factory=RunningMean)
     forfeits: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def add_series(self, series: Sequence[GameResult]) -> None:
@@ -30,6 +37,9 @@ class PairingTally(Tally):
             if result.forfeit:
                 self._add_forfeit("B" if result.points else "A", result.forfeit)
         self.margin.add(sum(result.margin for result in series) / len(series))
+        if earned := [result.payoffs for result in series if result.payoffs]:
+            self.payoff.add(fmean(own for own, _ in earned))
+            self.rival_payoff.add(fmean(rival for _, rival in earned))
 
     def as_json(self) -> Json:
         return {
@@ -39,10 +49,19 @@ class PairingTally(Tally):
             "losses": self.losses,
             "mean_score": self.margin.mean,
             "interval": self.margin.interval(),
+            **(self._payoffs() if self.payoff.count else {}),
             "forfeits": {
                 f"{side} forfeits: {cause}": count
                 for (side, cause), count in self.forfeits.most_common()
             },
+        }
+
+    def _payoffs(self) -> Json:
+        return {
+            "mean_payoff": self.payoff.mean,
+            "payoff_interval": self.payoff.interval(),
+            "rival_mean_payoff": self.rival_payoff.mean,
+            "rival_payoff_interval": self.rival_payoff.interval(),
         }
 
     def _add_forfeit(self, side: str, cause: str) -> None:
@@ -74,3 +93,15 @@ class Repeats:
             f"{self.count:,} of the {self.games:,} games repeat an earlier one move for move, so "
             "the result rests on few distinct games and says little about any others"
         )
+
+
+def interval_of_mean(mean: float, parts: Sequence[RunningMean]) -> Interval | None:
+    """Student's interval, with Satterthwaite's degrees of freedom: bots differ widely in spread."""
+    games = parts[0].count
+    if games < 2:
+        return None
+    variances = [part.squares / (games - 1) / games for part in parts]
+    if not any(variances):
+        return Interval(mean, mean)
+    freedom = (games - 1) * sum(variances) ** 2 / sum(variance**2 for variance in variances)
+    return student_interval(mean, math.sqrt(sum(variances)) / len(parts), freedom)

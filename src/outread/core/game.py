@@ -169,6 +169,11 @@ class Game(ABC):
         """What these scores are worth to a seat: its lead, or its own score if both can gain."""
         return scores[seat] if self.general_sum else scores[seat] - scores[1 - seat]
 
+    def mean_payoffs(self, outcome: Outcome, rounds: int) -> Scores:
+        """What each seat earned a round, by which a general-sum match is judged."""
+        first, second = outcome.scores
+        return first / max(rounds, 1), second / max(rounds, 1)
+
     def for_people(self) -> Game:
         """The game as a person plays it: in Go, nobody has to capture dead stones."""
         return self

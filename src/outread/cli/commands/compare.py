@@ -21,6 +21,7 @@ from outread.cli.arena import (
 )
 from outread.cli.arguments import AsJson, GameArgument, PlayerA, PlayerB, Seed, Workers
 from outread.cli.output import progress, show, show_json, show_table, with_interval
+from outread.core.errors import SpecError
 
 
 def command(
@@ -40,6 +41,11 @@ def command(
 ) -> None:
     """Play until the evidence shows that A is better or worse than B."""
     plan = Plan(make_game(game), (a, b), max_games - max_games % 2, seed, move_seconds)
+    if plan.game.general_sum:
+        raise SpecError(
+            f"in {plan.game.name} both can gain, and outscoring a partner is not earning more; "
+            "enter both in a tournament, against the same rivals"
+        )
     game_log = GameLog(log, game) if log else None
     comparison = Comparison()
     with (

@@ -12,9 +12,11 @@ from outread.cli.arena import MOST_GAMES, Cluster, Log, MoveSeconds, show_forfei
 from outread.cli.arguments import AsJson, GameArgument, PlayerA, PlayerB, Seed, Workers
 from outread.cli.output import progress, show, show_json, show_table, with_interval
 from outread.core.errors import SpecError
-from outread.core.game import Json
+from outread.core.game import Game, Json
 
 LONGEST_SERIES = 100_000
+WINS = ("wins", "draws", "losses", "mean score (95% interval)")
+PAYOFFS = ("its payoff a round (95% interval)", "its rival's")
 
 
 def command(
@@ -61,26 +63,36 @@ def command(
                     GameLog(log, game).add(pairing, result)
             advance(series)
     if only:
-        (show_json if as_json else _show_game)(entry(game, pairing, results[(only - 1) % series]))
+        logged = entry(game, pairing, results[(only - 1) % series])
+        if as_json:
+            show_json(logged)
+        else:
+            _show_game(logged, pairing.game)
     elif as_json:
         show_json(total.as_json() | {"seed": seed, "series": [place.as_json() for place in places]})
     else:
         rows = {f"game {n} of a series": place for n, place in enumerate(places, 1) if series > 1}
+        headings, row = (PAYOFFS, _payoffs) if pairing.game.general_sum else (WINS, _wins)
         show_table(
-            ["", "games", "wins", "draws", "losses", "mean score (95% interval)"],
-            [_row(label, tally) for label, tally in (rows | {"all": total}).items()],
+            ["", "games", *headings],
+            [[label, tally.games, *row(tally)] for label, tally in (rows | {"all": total}).items()],
             title=f"{a} against {b}",
         )
         show_forfeits(total, a, b)
 
 
-def _row(label: str, tally: PairingTally) -> list[object]:
+def _wins(tally: PairingTally) -> list[object]:
     wins = f"{tally.wins} ({tally.wins / tally.games:.1%})"
     margin = with_interval(tally.margin.mean, tally.margin.interval(), "+.2f")
-    return [label, tally.games, wins, tally.draws, tally.losses, margin]
+    return [wins, tally.draws, tally.losses, margin]
 
 
-def _show_game(game: Json) -> None:
+def _payoffs(tally: PairingTally) -> list[object]:
+    both = tally.payoff, tally.rival_payoff
+    return [with_interval(earned.mean, earned.interval(), ".3f") for earned in both]
+
+
+def _show_game(game: Json, rules: Game) -> None:
     players, (first, second) = game["players"], game["scores"]
     show(f"Game {game['number']}: {players[0]} in seat 0, {players[1]} in seat 1\n")
     show(" ".join("/".join(moves) for moves in game["moves"]) or "No move was played.")
@@ -88,5 +100,8 @@ def _show_game(game: Json) -> None:
         if output:
             show(f"\n{player} printed:")
             print(output.rstrip())
+    if rules.general_sum:
+        show(f"\nThey earned {first:g} and {second:g} ({game['reason']}).")
+        return
     result = "A draw" if game["winner"] is None else f"{players[game['winner']]} won"
     show(f"\n{result}, at {first:g} to {second:g} ({game['reason']}).")

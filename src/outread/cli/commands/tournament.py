@@ -8,7 +8,7 @@ from outread.arena.logs import GameLog
 from outread.arena.plan import Plan
 from outread.arena.runs import play_plan
 from outread.arena.standings import Standings
-from outread.arena.tables import cross_table
+from outread.arena.tables import cross_table, payoff_table
 from outread.catalog import make_game
 from outread.cli.arena import (
     MOST_GAMES,
@@ -21,7 +21,7 @@ from outread.cli.arena import (
     warn,
 )
 from outread.cli.arguments import AsJson, GameArgument, Seed, Workers
-from outread.cli.output import note, progress, show_json, show_table, with_interval
+from outread.cli.output import note, progress, show, show_json, show_table, with_interval
 from outread.core.game import Json
 
 WIDEST_CROSS_TABLE = 12
@@ -37,7 +37,10 @@ def command(
     out: Annotated[Path | None, OUT] = None,
     field: Annotated[
         str | None,
-        typer.Option(metavar="roshambo", help="Play the 43 RoShamBo bots instead of each other."),
+        typer.Option(
+            metavar="roshambo|axelrod",
+            help="Play the RoShamBo bots, or Axelrod's strategies, instead of each other.",
+        ),
     ] = None,
     move_seconds: MoveSeconds = None,
     workers: Workers = 1,
@@ -68,7 +71,9 @@ def command(
     if as_json:
         show_json(results)
         return
-    if field:
+    if plan.game.general_sum:
+        _show_payoffs(results)
+    elif field:
         _show_field(results)
     else:
         _show_ratings(results)
@@ -76,6 +81,34 @@ def command(
     for row in results["players"]:
         for cause, count in row["forfeits"].items():
             show_forfeit(row["player"], cause, count)
+
+
+def _show_payoffs(results: Json) -> None:
+    players = results["players"]
+    show_table(
+        ["", "player", "payoff a round (95% interval)"],
+        [
+            [rank, row["player"], with_interval(row["mean_payoff"], row["interval"], ".3f")]
+            for rank, row in enumerate(players, 1)
+        ],
+        title=f"Earnings in {results['games']:,} games",
+    )
+    for row in results["field"]:
+        show(
+            f"{row['player']} left its rivals {row['rival_mean_payoff']:.3f} a round, "
+            f"and earned the least against {row['lowest_against']}: {row['lowest']:.3f}."
+        )
+    if not results["field"] and len(players) <= WIDEST_CROSS_TABLE:
+        show_table(
+            ["", "player", *(str(rank) for rank in range(1, len(players) + 1))],
+            [
+                [rank, row["player"], *("-" if cell is None else f"{cell:.2f}" for cell in cells)]
+                for rank, (row, cells) in enumerate(
+                    zip(players, payoff_table(results), strict=True), 1
+                )
+            ],
+            title="What the row earned a round against the column",
+        )
 
 
 def _show_ratings(results: Json) -> None:

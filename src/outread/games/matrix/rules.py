@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from outread.core.arrays import Floats
+from outread.core.equilibria import solve
 from outread.core.errors import SpecError
 from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, Watcher, leader
 from outread.core.options import Option
@@ -152,6 +153,15 @@ class MatrixGame(Game):
     def points_for(self, moves: tuple[str, ...]) -> Scores:
         """What a round with these moves adds to the two scores."""
         return self.points[self.moves.index(moves[0])][self.column_moves.index(moves[1])]
+
+    def mean_payoffs(self, outcome: Outcome, rounds: int) -> Scores:
+        """A seat that forfeits gets its worst payoff, and its rival at least its security value."""
+        means = list(super().mean_payoffs(outcome, rounds))
+        if outcome.forfeit and (stayed := outcome.winner) is not None:
+            security = solve(self.side(stayed).payoffs).value
+            means[stayed] = max(means[stayed], security) if rounds else security
+            means[1 - stayed] = float(self.side(1 - stayed).payoffs.min())
+        return means[0], means[1]
 
     def start(self, seed: int = 0) -> "MatrixState":
         return MatrixState(self, 0, (0, 0), None, (), seed if self.stop or self.noise else None)

@@ -1,21 +1,55 @@
-"""What two sides could agree on in a table of pairs, and what each can get without the other."""
+"""What two sides could agree on in a table of pairs, and what each can get without the other.
+
+The bargain is Nash's (1950), reached as Littman and Stone (2005) reach it: by taking turns between
+two cells. Their turns can be of any length. Here a cycle has at most three rounds, so that a rival
+can see it and the last two rounds tell what is due.
+"""
+
+from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
-from outread.core.arrays import Floats
+from outread.core.arrays import Floats, Ints
 from outread.core.equilibria import solve
 from outread.games.matrix.rules import MatrixGame
 
+Cell: TypeAlias = tuple[int, int]
+"""A move for each seat, by number."""
+
 DIGITS = 9
-"""Merits are rounded, so that equal ones tie and the first of them is taken."""
+"""Merits are rounded, so that equal ones tie and the simplest bargain is taken."""
 
 
-def cooperation(game: MatrixGame) -> tuple[int, int]:
+def cooperation(game: MatrixGame) -> Cell:
     """The row and the column of the one cell that is best for both. To play it is to cooperate."""
-    row, column = np.unravel_index(
-        _fairest(_gains(game).reshape(-1, 2)), game.side(0).payoffs.shape
-    )
-    return int(row), int(column)
+    return bargain(game, longest=1)[0]
+
+
+def bargain(game: MatrixGame, longest: int = 3) -> tuple[Cell, ...]:
+    """The cycle of cells with the largest product of the two sides' gains over security."""
+    gains = _gains(game).reshape(-1, 2)
+    cells = _efficient(gains).tolist()
+    # A cycle is one cell for all its rounds but the last, and then another.
+    cycles = [(cell,) for cell in cells] + [
+        (often,) * (length - 1) + (once,)
+        for length in range(2, longest + 1)
+        for often in cells
+        for once in cells
+        if once != often
+    ]
+    worth = {cell: gains[cell].tolist() for cell in cells}
+    means = [
+        [sum(worth[c][seat] for c in cycle) / len(cycle) for seat in (0, 1)] for cycle in cycles
+    ]
+    fairest = cycles[_fairest(np.array(means))]
+    return tuple(divmod(cell, len(game.column_moves)) for cell in fairest)
+
+
+def due(cycle: Sequence[Cell], rounds: Sequence[Cell]) -> Cell:
+    """The bargain's next cell after the latest `rounds`. After any other cell, it starts again."""
+    *often, once = cycle
+    return once if list(rounds[len(rounds) - len(often) :]) == often else cycle[0]
 
 
 def retaliation(game: MatrixGame, seat: int) -> int:
@@ -33,8 +67,15 @@ def _gains(game: MatrixGame) -> Floats:
     return gains
 
 
+def _efficient(gains: Floats) -> Ints:
+    """The cells that no other improves on for both sides. Of equal ones, the first."""
+    order = np.lexsort((-gains[:, 1], -gains[:, 0]))
+    best_so_far = np.maximum.accumulate(gains[order, 1])
+    return np.sort(order[np.diff(best_so_far, prepend=-np.inf) > 0])
+
+
 def _fairest(gains: Floats) -> int:
-    """The index of Nash's (1950) choice among pairs of gains: the largest product.
+    """The index of the pair of gains with the largest product.
 
     Where no pair is good for both, it is the one that costs the loser least, and then the largest.
     """
