@@ -4,6 +4,7 @@ import re
 import runpy
 import tracemalloc
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -95,7 +96,7 @@ def test_cooldowns_do_not_let_an_informed_rival_farm_it(turns):
     payoffs, value = np.array(RPS_PAYOFFS), -1 / 3  # Of any two hands against all three.
     reader, loss = make_player("reader", "rps", 0, 0), 0.0
     for allowed in map(list, turns * (3000 // len(turns))):
-        odds = reader.odds_among(allowed)
+        odds = reader.odds_in(replace(reader.usual, allowed=tuple(allowed)))[allowed]
         earnings = odds @ payoffs[allowed]
         loss += value - earnings.min()
         reader.step(allowed[reader.dice.weighted(odds)], int(earnings.argmin()))
@@ -156,13 +157,13 @@ def test_a_file_with_other_predictors_is_relearnt_from_its_rounds(saved, change)
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"header": {"version": 2}}, "newer release"),
+        ({"header": {"version": 99}}, "newer release"),
         ({"header": {"player": "roshambo:greenberg"}}, "outside player"),
         ({"header": {"player": "nemesis:of=cmd:true"}}, "outside player"),
         ({"header": {"table": "other.toml"}}, "table is missing or wrong"),
         ({"header": {"move": 7}}, "move that its table does not have"),
         ({"header": {"rounds": -1}}, "rounds"),
-        ({"arrays": {"memory/bank": np.full(2, np.nan)}}, "not finite"),
+        ({"arrays": {"memory/bank": np.full(3, np.nan)}}, "not finite"),
         ({"arrays": {"memory/history.moves": np.full((1, 2, 1024), 99, np.uint8)}}, "outside"),
     ],
 )
@@ -174,7 +175,7 @@ def test_a_newer_or_senseless_file_is_refused(saved, change, message):
 
 @pytest.mark.parametrize(
     ("player", "array"),
-    [("significance", "histories"), ("cycle", "sequence"), ("reader", "stance")],
+    [("significance", "histories"), ("cycle", "sequence"), ("reader", "odds")],
 )
 def test_memory_that_could_not_be_played_is_refused_when_loaded(tmp_path, player, array):
     path, name = tmp_path / "foe", f"memory/{array}"

@@ -1,21 +1,29 @@
 """The front door for game developers: an adaptive opponent in five lines."""
 
 from collections.abc import Iterable, Mapping
-from importlib import import_module
+from dataclasses import replace
+from numbers import Real
 from typing import Self, cast
 
 import numpy as np
 
 from outread.catalog import GameSpec, make_game, make_player, resolve_player
-from outread.core.errors import BadFile, IllegalMove, SpecError, quoted
+from outread.core.archives import Archive, fill
+from outread.core.errors import BadFile, IllegalMove, SpecError, one_of, quoted
 from outread.core.explanation import Explanation
-from outread.core.files import FilePath
+from outread.core.files import FilePath, replacing
 from outread.core.game import find_move
 from outread.core.seeds import resolve_seed
+from outread.core.specs import format_spec, parse_spec
 from outread.games.matrix.player import MatrixPlayer
+from outread.games.matrix.round_terms import TermsReader
 from outread.games.matrix.rules import MatrixGame
-from outread.games.matrix.saves import Save, fill, read_save, write_save
-from outread.prediction.habits.finder import KEPT_ROUNDS, HabitFinder
+from outread.games.matrix.saves import FORMAT, Save, pack_save, read_save
+from outread.prediction.habits.finder import KEPT_ROUNDS, NO_NOTE, HabitFinder, Note
+from outread.prediction.habits.situations import MISSED
+from outread.prediction.terms import Terms
+
+KEYWORDS = ("allowed", "person_allowed", "context", "payoffs")
 
 
 class Opponent:
@@ -39,9 +47,9 @@ class Opponent:
         self._seed = resolve_seed(seed)
         self._player = cast("MatrixPlayer", make_player(self._spec, table, seat, self._seed))
         self._habits = HabitFinder(*table.side(1 - self._player.seat))
+        self._reader = TermsReader(table, self._player.seat)
+        self._terms = self._player.usual
         self._move: int | None = None
-        # `choose(allowed=...)` solves a smaller table, and a game should not stall to load that.
-        import_module("scipy.optimize")
 
     def __repr__(self) -> str:
         player = self._player
@@ -50,30 +58,64 @@ class Opponent:
             f"at round {player.dice.turn + 1:,}>"
         )
 
-    def choose(self, allowed: Iterable[str] | None = None) -> str:
-        """Its move: the same one until the next `observe`, so long as that is `allowed`."""
+    @property
+    def difficulty(self) -> float | None:
+        """From -1, which lets the person win, to 1. It is None if the player has no difficulty.
+
+        Setting it keeps all that was learnt, and a move already chosen. It ends `person_wins`.
+        """
+        return self._player.difficulty
+
+    @difficulty.setter
+    def difficulty(self, difficulty: float) -> None:
+        level: object = difficulty
+        if isinstance(level, bool) or not isinstance(level, Real) or not -1 <= difficulty <= 1:
+            raise SpecError(f"difficulty cannot be {quoted(level)}; expected a number from -1 to 1")
+        self._player.set_difficulty(float(difficulty))
+        name, options = parse_spec(self._spec)
+        changes = {"difficulty": float(difficulty), "person_wins": None}
+        self._spec = format_spec(name, {**options, **changes})
+
+    def choose(
+        self,
+        allowed: Iterable[str] | None = None,
+        *,
+        person_allowed: Iterable[str] | None = None,
+        context: Mapping[str, str | bool | float] | None = None,
+        payoffs: Iterable[Iterable[float | Iterable[float]]] | None = None,
+    ) -> str:
+        """Its move: the same one until the next `observe`, so long as that is `allowed`.
+
+        `person_allowed` is what the person can do now, `context` is whatever they might be
+        reacting to, and `payoffs` is this round's table. Each holds until the round ends.
+        """
         player = self._player
-        if allowed is not None and len(moves := self._numbers(allowed)) < len(player.moves):
-            if self._move is None or self._move not in moves:
-                self._move = moves[player.dice.weighted(player.odds_among(moves).tolist())]
-        elif self._move is None:
-            self._move = player.dice.weighted(player.odds().tolist())
+        if not (allowed is None and person_allowed is None and context is None and payoffs is None):
+            self._terms = self._reader.read(self._terms, allowed, person_allowed, context, payoffs)
+        if self._move is None or self._move not in self._terms.allowed:
+            self._move = player.dice.weighted(player.odds_in(self._terms).tolist())
         return player.moves[self._move]
 
-    def observe(self, move: str, *, own: str | None = None) -> None:
-        """Tell it what the person played. When replaying a log, give its `own` move too."""
-        player = self._player
-        rival = find_move(move, player.rival_moves)
+    def observe(self, move: str | None, *, own: str | None = None) -> None:
+        """End the round with the person's move, or None. To replay a log, give its `own` too."""
+        player, terms = self._player, self._terms
+        rival = None if move is None else find_move(move, player.rival_moves)
+        if rival is not None and rival not in terms.rival_allowed:
+            allowed = one_of(player.rival_moves[each] for each in terms.rival_allowed)
+            raise IllegalMove(f"{quoted(move)} is not in person_allowed; expected {allowed}")
         played = self._move if own is None else find_move(own, player.moves)
         if played is None:
             played = player.moves.index(self.choose())
-        player.step(played, rival)
-        self._habits.observe(rival, played)
-        self._move = None
+        player.learn_in(terms, played, rival)
+        player.dice.next_turn()
+        note = NO_NOTE if terms is player.usual else _note(terms)
+        self._habits.observe(MISSED if rival is None else rival, played, note=note)
+        self._terms, self._move = player.usual, None
 
     def predict(self) -> dict[str, float]:
-        """The odds of the person's next move."""
-        return self._player.predict(self._game.start())
+        """The odds of the person's next move, given what this round's `choose` was told."""
+        odds = self._player.forecast_in(self._terms).tolist()
+        return dict(zip(self._player.rival_moves, odds, strict=True))
 
     def explain(self) -> Explanation:
         """The habits that it has found in the person's play. `str` of it reads as sentences."""
@@ -81,7 +123,13 @@ class Opponent:
 
     def save(self, path: FilePath) -> None:
         """Write all that it knows. A crash leaves the old file or the new one, never a part."""
-        player = self._player
+        data = self.to_bytes()
+        with replacing(path) as file:
+            file.write(data)
+
+    def to_bytes(self) -> bytes:
+        """The bytes of the file that `save` writes."""
+        player, habits = self._player, self._habits
         save = Save(
             table=self._game.table,
             player=self._spec,
@@ -91,51 +139,86 @@ class Opponent:
             rounds=player.dice.turn,
             draws=player.dice.draws,
             move=self._move,
-            latest=self._habits.latest(),
-            habits=self._habits.tally(),
+            terms=None if self._terms is player.usual else self._reader.keywords(self._terms),
+            noted=habits.noted,
+            unusual=habits.unusual,
+            latest=habits.latest(),
+            notes=habits.notes,
+            habits=habits.tally(),
             memory=player.memory(),
         )
-        write_save(path, save)
+        return pack_save(save)
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """The opponent saved in a file, which plays on exactly as the saved one would."""
+        return cls._from_archive(FORMAT.read(path), str(path))
+
+    @classmethod
+    def from_bytes(cls, data: bytes | bytearray | memoryview) -> Self:
+        """The opponent in the bytes of a saved file."""
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise BadFile(f"from_bytes: expected bytes, not {type(data).__name__}")
+        return cls._from_archive(FORMAT.unpack(bytes(data), "from_bytes"), "from_bytes")
+
+    @classmethod
+    def _from_archive(cls, archive: Archive, source: str) -> Self:
         try:
-            save = read_save(path)
+            save = read_save(archive)
             opponent = cls(save.table, save.player, seat=save.seat, seed=save.seed)
             opponent._restore(save)
         except ValueError as error:
-            raise BadFile(f"{path}: cannot be loaded: {error}") from None
+            raise BadFile(f"{source}: cannot be loaded: {error}") from None
         return opponent
 
     def _restore(self, save: Save) -> None:
-        player, latest = self._player, save.latest[-KEPT_ROUNDS:]
-        in_range = latest < (len(player.rival_moves), len(player.moves))
+        player, habits, latest = self._player, self._habits, save.latest[-KEPT_ROUNDS:]
+        in_range = (latest >= (MISSED, 0)) & (latest < (len(player.rival_moves), len(player.moves)))
         if not in_range.all() or save.move not in (None, *range(len(player.moves))):
             raise ValueError("it holds a move that its table does not have")
-        if save.revision != player.revision or not fill(player.memory(), save.memory):
+        notes = [NO_NOTE] * (len(latest) - len(save.notes)) + list(save.notes)
+        rounds = list(zip(latest[:, 0].tolist(), latest[:, 1].tolist(), notes, strict=True))
+        if save.revision != player.revision or not player.restore(save.memory):
             # Another release saved it, with other predictors.
-            for rival, own in latest.tolist():
-                player.step(own, rival)
+            for rival, own, note in rounds:
+                terms = _terms_of(note, player.usual)
+                player.learn_in(terms, own, rival if rival in terms.rival_allowed else None)
+                player.dice.next_turn()
         player.resume(save.rounds)
-        _check_odds(player)
+        if save.terms is not None:
+            self._terms = self._reader.read(self._terms, *map(save.terms.get, KEYWORDS))
+        _check_odds(player, self._terms)
         player.dice.draws, self._move = save.draws, save.move
-        self._habits.resume(latest, save.rounds)
-        fill({"habits": self._habits.tally()}, {"habits": save.habits})
-
-    def _numbers(self, allowed: Iterable[str]) -> list[int]:
-        if isinstance(allowed, str | bytes | Mapping) or not isinstance(allowed, Iterable):
-            raise IllegalMove(f"allowed must be a list of moves, not {quoted(allowed)}")
-        if numbers := sorted({find_move(move, self._player.moves) for move in allowed}):
-            return numbers
-        raise IllegalMove("allowed is empty; expected at least one move")
+        habits.resume(rounds, save.rounds - len(rounds))
+        habits.notes.clear()
+        habits.notes.extend(save.notes)
+        habits.noted, habits.unusual = save.noted, save.unusual
+        fill({"habits": habits.tally()}, {"habits": save.habits})
 
 
-def _check_odds(player: MatrixPlayer) -> None:
+def _note(terms: Terms) -> Note:
+    """What the habits need to know of a round's terms."""
+    if terms.is_usual_choice:
+        return Note(terms.context)
+    return Note(terms.context, np.array((terms.even, terms.equilibrium.columns)))
+
+
+def _terms_of(note: Note, usual: Terms) -> Terms:
+    """As much of a past round's terms as its note has kept."""
+    if note.blameless is not None:
+        usual = replace(usual, rival_allowed=tuple(np.flatnonzero(note.blameless[0]).tolist()))
+    return replace(usual, context=note.context) if note.context else usual
+
+
+def _check_odds(player: MatrixPlayer, terms: Terms) -> None:
     """A file that would fail in the middle of a game fails now."""
+    memory = {name: values.copy() for name, values in player.memory().items()}
     try:
-        both = player.odds(), player.forecast()
+        with np.errstate(all="ignore"):
+            both = player.odds_in(terms), player.forecast_in(terms)
     except IndexError:
         raise ValueError("its memory points outside itself") from None
     if not all(odds.min() >= 0 and np.isclose(odds.sum(), 1) for odds in both):
         raise ValueError("its memory gives odds that make no sense")
+    for name, values in player.memory().items():  # Asking may have placed a wager.
+        values[...] = memory.get(name, values)

@@ -4,14 +4,14 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from outread.prediction.bank import boldness, new_bank, settle
+from outread.prediction.bank import Bank, boldness
 
 
 def winnings(bank, results):
     total = 0.0
     for result in results:
-        gain = boldness(bank, 1.0) * result
-        settle(bank, gain)
+        gain = boldness(bank.affordable(), 1.0) * result
+        bank.settle(gain)
         total += gain
     return total
 
@@ -19,7 +19,7 @@ def winnings(bank, results):
 @given(st.lists(st.floats(-1, 1), max_size=200))
 @example([1.0] * 25)  # The balance is full while most of the late stake is still to come.
 def test_losses_never_pass_the_stake_nor_the_bound_from_any_later_round(results):
-    bank = new_bank()
+    bank = Bank()
     before = winnings(bank, results)
     after = winnings(bank, [-1.0] * 5000)
     assert before + after >= -9.5
@@ -27,19 +27,19 @@ def test_losses_never_pass_the_stake_nor_the_bound_from_any_later_round(results)
 
 
 def test_the_stake_is_granted_once():
-    assert -9.5 <= winnings(new_bank(), [-1.0] * 200_000) < -9.49
+    assert -9.5 <= winnings(Bank(), [-1.0] * 200_000) < -9.49
 
 
 @pytest.mark.parametrize(("gifts", "balance"), [(0, 8), (100, 27)])
 def test_a_round_risks_a_sixth_of_the_balance(gifts, balance):
-    bank, risk = new_bank(), 100.0
+    bank, risk = Bank(), 100.0
     winnings(bank, [1.0] * gifts)
-    assert boldness(bank, risk) * risk == pytest.approx(balance / 6)
+    assert boldness(bank.affordable(), risk) * risk == pytest.approx(balance / 6)
 
 
 def test_an_empty_bank_recovers_when_the_rival_becomes_readable():
-    bank = new_bank()
+    bank = Bank()
     winnings(bank, [-1.0] * 1000)
-    assert boldness(bank, 1.0) < 0.01
+    assert boldness(bank.affordable(), 1.0) < 0.01
     winnings(bank, [1.0] * 60)
-    assert boldness(bank, 1.0) == 1
+    assert boldness(bank.affordable(), 1.0) == 1

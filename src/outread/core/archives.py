@@ -26,6 +26,7 @@ _DAMAGE = (
     KeyError,
     MemoryError,
     OSError,
+    OverflowError,
     RuntimeError,
     TypeError,
     ValueError,
@@ -46,36 +47,64 @@ class ArchiveFormat:
     limit: int = 64 * MEGABYTE
 
     def write(self, path: FilePath, header: Json, arrays: Mapping[str, Array]) -> None:
+        data = self.pack(header, arrays)
+        with replacing(path) as file:
+            file.write(data)
+
+    def read(self, path: FilePath) -> Archive:
+        """Read this version or an older one. The zip's checksums catch damage."""
+        return self.unpack(read_bytes(path, limit=self.limit), str(path))
+
+    def pack(self, header: Json, arrays: Mapping[str, Array]) -> bytes:
+        """The bytes of the file. They are the same whenever the contents are."""
         text = json.dumps(
             {"format": self.name, "version": self.version, "arrays": [*arrays]} | header
         )
         members: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8), **arrays}
-        with replacing(path) as file:
-            np.savez_compressed(file, allow_pickle=False, **members)
+        file = io.BytesIO()
+        np.savez_compressed(file, allow_pickle=False, **members)
+        return file.getvalue()
 
-    def read(self, path: FilePath) -> Archive:
-        """Read this version or an older one. The zip's checksums catch damage."""
+    def unpack(self, data: bytes, source: str) -> Archive:
+        """Read the bytes of a file. Errors begin with `source`."""
         try:
-            arrays = self._unpack(path)
+            arrays = self._members(data, source)
             header = json.loads(arrays.pop("header").tobytes())
             name, version = header["format"], int(header["version"])
             arrays = {key: arrays[key] for key in header["arrays"]}
         except _DAMAGE as error:
-            raise BadFile(f"{path}: the file is damaged, or is not an {self.name} file") from error
+            message = f"the file is damaged, or is not an {self.name} file"
+            raise BadFile(f"{source}: {message}") from error
         if name != self.name:
-            raise BadFile(f"{path}: expected an {self.name} file, found {quoted(name)}")
+            raise BadFile(f"{source}: expected an {self.name} file, found {quoted(name)}")
         if version > self.version:
             raise BadFile(
-                f"{path}: saved by a newer release (format version {version}, and this one reads "
+                f"{source}: saved by a newer release (format version {version}, and this one reads "
                 f"up to {self.version}); upgrade Outread"
             )
         return Archive(header, arrays)
 
-    def _unpack(self, path: FilePath) -> dict[str, Array]:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path, limit=self.limit))) as members:
+    def _members(self, data: bytes, source: str) -> dict[str, Array]:
+        with zipfile.ZipFile(io.BytesIO(data)) as members:
             if sum(member.file_size for member in members.infolist()) > self.limit:
-                raise BadFile(f"{path}: unpacks to over the limit of {self.limit / MEGABYTE:g} MB")
+                limit = self.limit / MEGABYTE
+                raise BadFile(f"{source}: unpacks to over the limit of {limit:g} MB")
             return {
                 name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(members.read(name)))
                 for name in members.namelist()
             }
+
+
+def fill(arrays: Mapping[str, Array], saved: Mapping[str, Array]) -> bool:
+    """Copy saved arrays into place, if they have the same names, shapes and types."""
+    if _layout(arrays) != _layout(saved):
+        return False
+    for name, values in saved.items():
+        if not np.isfinite(values).all():
+            raise ValueError(f"its {name} is not finite")
+        arrays[name][...] = values
+    return True
+
+
+def _layout(arrays: Mapping[str, Array]) -> dict[str, object]:
+    return {name: (values.shape, values.dtype) for name, values in arrays.items()}

@@ -14,13 +14,15 @@ from outread.games.matrix.rules import MatrixGame
 
 
 class Nemesis(MatrixPlayer):
+    answers_forecast = True
+
     def __init__(
         self,
         game: MatrixGame,
         seat: int,
         seed: int,
         *,
-        of: Annotated[MatrixPlayer, Option("the player that it expects; reader unless told")],
+        of: Annotated[MatrixPlayer, Option("the player that it expects; reader by default")],
     ) -> None:
         super().__init__(game, seat, seed)
         self.copy = of

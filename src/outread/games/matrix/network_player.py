@@ -44,6 +44,8 @@ PAPER = Rates()
 class NetworkPlayer(MatrixPlayer):
     """A subclass sets these three, and says how a round enters `inputs`."""
 
+    answers_forecast = True
+
     network: OneLayer | TwoLayers
     inputs: Floats
     rates: Rates

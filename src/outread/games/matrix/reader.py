@@ -1,30 +1,34 @@
 """The default player: it forecasts its rival, and acts on that as far as its bank allows."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 import numpy as np
 
-from outread.core.arrays import Array, Bools, Floats
-from outread.core.equilibria import TOLERANCE, solve
+from outread.core.arrays import Array, Floats
 from outread.core.game import Json, State
-from outread.core.kernels import leaf_kernel
 from outread.core.options import Option
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
-from outread.prediction.bank import ROUNDS, boldness, new_bank, settle
+from outread.prediction.bank import Bank
+from outread.prediction.context.model import ContextModel, Reading
 from outread.prediction.forecaster import Forecaster
-from outread.prediction.history import unit_of
+from outread.prediction.response import Stakes, respond, stakes_of
+from outread.prediction.steering import Steering
+from outread.prediction.terms import Terms
 
 DECISIVENESS = 16.0
 """Moves that expect nearly as much as the best get a share, so that no line of play is certain."""
 PATIENCE = 20.0
 """Decisiveness grows by as much again in this many rounds: only an opening can be memorised."""
 
-# The rows of a stance.
-ODDS, EQUILIBRIUM, REPLY = range(3)
+CONTEXT = "context."
 
 
 class Reader(MatrixPlayer):
+    revision = 2
+    difficulty: float
+
     def __init__(
         self,
         game: MatrixGame,
@@ -34,55 +38,97 @@ class Reader(MatrixPlayer):
         difficulty: Annotated[
             float, Option("-1 lets you win, 0 is the equilibrium, 1 plays to win", -1, 1)
         ] = 1.0,
+        person_wins: Annotated[
+            float | None,
+            Option(
+                "the share of decided rounds that it steers you to, in place of difficulty", 0, 1
+            ),
+        ] = None,
     ) -> None:
         super().__init__(game, seat, seed)
-        self.difficulty = float(difficulty)
+        self.steering = None if person_wins is None else Steering(person_wins)
+        self.difficulty = self.steering.difficulty() if self.steering else float(difficulty)
         self.forecaster = Forecaster(self.payoffs)
-        self.bank = new_bank()
-        self.unit = _one_win(self.payoffs)
-        self.gains, self.stance = self._prepare(self.payoffs)
+        self.context: ContextModel | None = None
+        """Made when a round first has terms that might bear on the rival's move."""
+        self.bank = Bank()
+        self.unit = self.usual.win
         self.wager = np.zeros(len(self.rival_moves))
-        """What the odds that it last took up would gain against each of the rival's moves."""
-        self._respond(self.stance, self.gains, self.wager)
-        settle(new_bank(), 0.0)  # Compiled now, so that the first round does not stall.
+        """What the odds that it last took up this round would gain against each move."""
+        self.has_wagered = np.array(False)
+        self._usual_stakes = self._stakes(self.usual)
+        self._reading: Reading | None = None
+
+    def set_difficulty(self, difficulty: float) -> None:
+        self.difficulty, self.steering = difficulty, None
+        self._usual_stakes = self._stakes(self.usual)
 
     def odds(self) -> Floats:
-        odds: Floats = self.stance[ODDS]
+        odds = np.empty(len(self.moves))
+        self._wager(self._usual_stakes, self.forecast(), odds, self.wager)
         return odds
 
-    def odds_among(self, allowed: list[int]) -> Floats:
-        gains, stance = self._prepare(self.payoffs[allowed])
-        self._respond(stance, gains, self.wager)
-        odds: Floats = stance[ODDS]
-        return odds
+    def odds_in(self, terms: Terms) -> Floats:
+        if terms is self.usual:
+            return self.odds()
+        odds, wager = np.empty(len(terms.allowed)), np.empty(len(terms.rival_allowed))
+        forecast = self.forecast_in(terms).take(terms.rival_allowed)
+        self._wager(self._stakes(terms), forecast, odds, wager)
+        self.wager[:] = terms.rival_odds(wager)
+        return terms.own_odds(odds)
 
     def forecast(self) -> Floats:
-        return self.forecaster.odds
+        return self.forecast_in(self.usual) if self.context else self.forecaster.odds
+
+    def forecast_in(self, terms: Terms) -> Floats:
+        reading = self._read(terms)
+        return reading.odds if reading else self.forecaster.odds
 
     def learn(self, own: int, rival: int) -> None:
-        self.forecaster.learn(own, rival)
-        settle(self.bank, self.wager[rival])
-        self._respond(self.stance, self.gains, self.wager)
+        self.learn_in(self.usual, own, rival)
+
+    def learn_in(self, terms: Terms, own: int, rival: int | None) -> None:
+        if rival is not None:
+            self._settle(terms, own, rival)
+        if (reading := self._read(terms)) and self.context:
+            self.context.learn(reading, own, rival)
+        if rival is not None and not terms.is_forced:
+            self.forecaster.learn(own, rival)
+        self.has_wagered[...], self._reading = False, None
 
     def memory(self) -> dict[str, Array]:
-        own = {"bank": self.bank, "stance": self.stance, "wager": self.wager}
+        own = {"bank": self.bank.books, "wager": self.wager, "has_wagered": self.has_wagered}
+        if self.steering:
+            own["surplus"] = self.steering.surplus
+        if self.context:
+            own |= {CONTEXT + name: values for name, values in self.context.memory().items()}
         return self.forecaster.memory() | own
+
+    def restore(self, saved: Mapping[str, Array]) -> bool:
+        if any(name.startswith(CONTEXT) for name in saved):
+            self.context = ContextModel(len(self.rival_moves))
+        return super().restore(saved)
 
     def resume(self, rounds: int) -> None:
         super().resume(rounds)
         self.forecaster.check()
+        self._reading = None
+        if self.context:
+            self.context.check()
+        if self.steering:
+            self.difficulty = self.steering.difficulty()
 
     def reasons(self, state: State) -> Json:
-        sources = self.forecaster.sources()
-        bold = self._respond(self.stance.copy(), self.gains, self.wager.copy())
+        sources, odds = self.forecaster.sources(), np.empty(len(self.moves))
+        bold = self._respond(self._usual_stakes, self.forecast(), odds, self.wager.copy())
         return {
             "kind": "mixture",
-            "summary": self._summary(sources[0][0], bold),
+            "summary": self._summary(sources[0][0], odds, bold),
             "sources": [{"label": label, "weight": weight} for label, weight in sources],
             "boldness": bold,
         }
 
-    def _summary(self, source: str, bold: float) -> str:
+    def _summary(self, source: str, odds: Floats, bold: float) -> str:
         forecast = self.forecast()
         if np.ptp(forecast) < 0.01:
             return "It had no idea what you would play, so it guessed."
@@ -91,73 +137,47 @@ class Reader(MatrixPlayer):
             action = "and leaned towards letting you win"
         elif bold > 0.5:
             # Its move is drawn from these odds, so it may not be the one that it favoured.
-            odds = self.odds()
             action = f"so it gave {self.moves[odds.argmax()]} a chance of {odds.max():.0%}"
         else:
             action = "but mostly played safe"
         return f"It expected {move} ({forecast.max():.0%}), going mainly by {source}, {action}."
 
-    def _prepare(self, payoffs: Floats) -> tuple[Floats, Floats]:
-        """Payoffs as wins above the value of the game, and a stance with its equilibrium."""
-        equilibrium = solve(payoffs)
-        return (payoffs - equilibrium.value) / self.unit, np.tile(equilibrium.rows, (3, 1))
+    def _read(self, terms: Terms) -> Reading | None:
+        if not self.context:
+            if terms is self.usual or (terms.is_usual_choice and not terms.context):
+                return None
+            self.context = ContextModel(len(self.rival_moves))
+        if not self._reading or self._reading.terms is not terms:
+            self._reading = self.context.read(terms, self.forecaster.odds)
+        return self._reading
 
-    def _respond(self, stance: Floats, gains: Floats, wager: Floats) -> float:
-        return _respond(stance, gains, wager, self.forecaster.odds, self.bank, self.difficulty)
+    def _stakes(self, terms: Terms) -> Stakes:
+        win = self.unit if terms.is_usual_table else terms.win
+        stakes = stakes_of(terms.open_table, self.unit, win)
+        if self.steering:  # A share counts who wins each round, and not by how much.
+            table, share = terms.open_table, self.steering.share
+            return stakes._replace(aims=2 * (share * (table > 0) - (1 - share) * (table < 0)))
+        return stakes
 
+    def _wager(self, stakes: Stakes, forecast: Floats, odds: Floats, wager: Floats) -> None:
+        self._respond(stakes, forecast, odds, wager)
+        if self.difficulty < 0:  # What it gives away on purpose is no loss to the bank.
+            wager[:] = 0
+        self.has_wagered[...] = True
 
-def _one_win(payoffs: Floats) -> float:
-    """Half the range of the payoffs, leaving out moves that are always worse than another.
+    def _respond(self, stakes: Stakes, forecast: Floats, odds: Floats, wager: Floats) -> float:
+        aims, gains, safe = stakes
+        decisiveness = DECISIVENESS * (1 + self.bank.rounds / PATIENCE)
+        limit = self.bank.affordable()
+        return respond(
+            aims, gains, safe, forecast, decisiveness, self.difficulty, limit, odds, wager
+        )
 
-    Otherwise one ruinous move, such as a surrender, would make every real win look like nothing.
-    """
-    sensible = payoffs[np.ix_(_undominated(payoffs), _undominated(-payoffs.T))]
-    return unit_of(sensible if np.ptp(sensible) > TOLERANCE * np.ptp(payoffs) else payoffs)
-
-
-def _undominated(payoffs: Floats) -> Bools:
-    """Which rows have no other row that is better in every column."""
-    shortfalls = (payoffs[:, None] - payoffs).max(axis=2)
-    kept: Bools = shortfalls.min(axis=1) >= 0
-    return kept
-
-
-@leaf_kernel
-def _respond(
-    stance: Floats, gains: Floats, wager: Floats, forecast: Floats, bank: Floats, difficulty: float
-) -> float:
-    """Set the next odds and what they wager, and return how bold they are."""
-    decisiveness = DECISIVENESS * (1 + bank[ROUNDS] / PATIENCE)
-    _reply(stance[REPLY], gains, forecast, decisiveness if difficulty > 0 else -decisiveness)
-    bold = abs(difficulty)
-    if difficulty > 0:
-        risk = 0.0
-        for move in range(gains.shape[1]):
-            risk = max(risk, -_expected(stance[REPLY], gains[:, move]))
-        bold = min(bold, boldness(bank, risk))
-    for move in range(len(gains)):
-        stance[ODDS, move] = bold * stance[REPLY, move] + (1 - bold) * stance[EQUILIBRIUM, move]
-    for move in range(len(wager)):
-        wager[move] = _expected(stance[ODDS], gains[:, move])
-    return bold
-
-
-@leaf_kernel
-def _reply(odds: Floats, gains: Floats, forecast: Floats, decisiveness: float) -> None:
-    top, total = -np.inf, 0.0
-    for move in range(len(odds)):
-        odds[move] = decisiveness * _expected(forecast, gains[move])
-        top = max(top, odds[move])
-    for move in range(len(odds)):
-        odds[move] = np.exp(odds[move] - top)
-        total += odds[move]
-    for move in range(len(odds)):
-        odds[move] /= total
-
-
-@leaf_kernel
-def _expected(odds: Floats, gains: Floats) -> float:
-    total = 0.0
-    for move in range(len(odds)):
-        total += odds[move] * gains[move]
-    return total
+    def _settle(self, terms: Terms, own: int, rival: int) -> None:
+        if not self.has_wagered:  # A player that is rebuilt from its rounds is never asked.
+            self.odds_in(terms)
+        win = 1.0 if terms.is_usual_table else terms.win / self.unit
+        self.bank.settle(float(self.wager[rival]), win)
+        if self.steering:
+            self.steering.count(float(terms.payoffs[own, rival]))
+            self.difficulty = self.steering.difficulty()

@@ -47,6 +47,8 @@ def p_value(counts: Ints) -> float:
 
 
 class Significance(MatrixPlayer):
+    answers_forecast = True
+
     def __init__(
         self,
         game: MatrixGame,

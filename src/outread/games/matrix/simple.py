@@ -12,6 +12,7 @@ from outread.core.options import Option
 from outread.core.seeds import generator
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
+from outread.prediction.terms import Terms
 
 DEFAULT_BIAS = 0.6
 
@@ -25,6 +26,12 @@ class Nash(MatrixPlayer):
     def odds(self) -> Floats:
         return solve(self.payoffs).rows
 
+    def odds_in(self, terms: Terms) -> Floats:
+        return terms.equilibrium.rows
+
+    def forecast_in(self, terms: Terms) -> Floats:
+        return terms.equilibrium.columns
+
 
 class Biased(MatrixPlayer):
     """Plays the named moves at the given odds, and shares what is left among the others."""
@@ -36,7 +43,7 @@ class Biased(MatrixPlayer):
         seed: int,
         /,
         **shares: Annotated[
-            float, Option("a move's odds; unless told, 0.6 on the second move", 0, 1)
+            float, Option("a move's odds; by default, 0.6 on the second move", 0, 1)
         ],
     ) -> None:
         super().__init__(game, seat, seed)
@@ -81,6 +88,8 @@ class Cycle(MatrixPlayer):
 
 class Mimic(MatrixPlayer):
     """Expects its rival to repeat the last move, and plays what beats that."""
+
+    answers_forecast = True
 
     def __init__(self, game: MatrixGame, seat: int, seed: int) -> None:
         super().__init__(game, seat, seed)

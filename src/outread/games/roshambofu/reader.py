@@ -21,7 +21,7 @@ from outread.games.roshambofu.positions import (
     unsolved_shares,
 )
 from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
-from outread.prediction.bank import boldness, new_bank, settle
+from outread.prediction.bank import Bank, boldness
 
 BANK_UNIT = 0.25
 """The share of a match that the bank counts as one win: about what one round swings."""
@@ -47,7 +47,7 @@ class Reader(RolePlayer):
     def __init__(self, game: RoShamBoFu, seat: int, seed: int) -> None:
         super().__init__(game, seat, seed)
         self.model = OpponentModel()
-        self.bank = new_bank()
+        self.bank = Bank()
         self._plans: dict[tuple[int, int], Plan] = {}
         self._plan(game.start())  # Compiles now, so that the first move is not late.
 
@@ -59,7 +59,7 @@ class Reader(RolePlayer):
 
     def learn(self, state: RoShamBoFuState, own: int, rival: int) -> None:
         plan = self._plan(state)
-        settle(self.bank, float(plan.odds @ plan.gains[:, rival]))
+        self.bank.settle(float(plan.odds @ plan.gains[:, rival]))
         self.model.learn(*self._situation(state), own, rival)
         self._plans.clear()
 
@@ -99,7 +99,7 @@ class Reader(RolePlayer):
         reply = np.exp(DECISIVENESS * (worths - worths.max()))
         reply /= reply.sum()
         gains = (safe.shares[NEXT[position]] - safe.shares[position]) / BANK_UNIT
-        bold = boldness(self.bank, -float((reply @ gains).min()))
+        bold = boldness(self.bank.affordable(), -float((reply @ gains).min()))
         return Plan(forecast, chances, gains, bold, bold * reply + (1 - bold) * safe.odds[position])
 
 

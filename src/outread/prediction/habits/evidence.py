@@ -4,7 +4,7 @@ The evidence is a likelihood ratio: "follows the rule some of the time" against 
 averaged over how much of the time. At chance it is a martingale, so by Ville's inequality it ever
 reaches 1/α with probability at most α. Each habit gets a share of α, and the shares add up to 1.
 
-Two ways of playing are blameless: the table's equilibrium, and every move equally often. A rule is
+Two ways of playing are blameless: the equilibrium, and every open move equally often. A rule is
 judged against whichever makes it look less surprising.
 """
 
@@ -15,20 +15,52 @@ import numpy as np
 
 from outread.core.arrays import Floats, Ints
 from outread.prediction.habits.rules import PLAUSIBLE, Rule, list_rules
-from outread.prediction.habits.situations import PERIOD_STARTS, PERIODS, Situations
+from outread.prediction.habits.situations import MISSED, PERIOD_STARTS, PERIODS, Situations
 
 ALPHA = 0.05
 STRENGTHS = np.array([0.05, 0.15, 0.3, 0.5, 0.7, 0.95])
 """How much of the time a habit might be followed."""
 SEQUENCE_SHARES = PLAUSIBLE * 3 / PERIODS
 
+KEPT, TRIALS, LUCK = range(3)
+RATIOS = slice(3, None)
+"""The entries of a score: the times that a rule was kept, the times that it could have been, the
+times that luck expects, and the log of the likelihood ratio for each strength."""
+
 
 class Finding(NamedTuple):
-    rule: Rule
+    """A habit, with the `moves` that it names in each of the latest rounds, or MISSED."""
+
+    name: str
+    words: str
     log_p: float
-    times: int
-    trials: int
-    chance: float
+    score: Floats
+    moves: Ints
+    avoids: bool = False
+    choices: float = 0.0
+    """The log of the number of rules that it was picked from, to suit the data."""
+
+
+def score_rounds(played: Ints, blameless: Floats) -> Floats:
+    """`[round, avoids, move]`: each round's score for the rule to play that move, or avoid it.
+
+    `blameless[round]` has even odds among the open moves, and then the equilibrium. A round
+    scores nothing for a move that was not open, and nothing at all if it left no choice.
+    """
+    is_move = played[:, None] == np.arange(blameless.shape[2])
+    kept = np.stack((is_move, ~is_move), axis=1)
+    luck = np.stack((blameless.max(axis=1), 1 - blameless.min(axis=1)), axis=1)
+    counts = (blameless[:, :1] > 0) & (blameless[:, :1] < 1) & (played != MISSED)[:, None, None]
+    ratios = np.log1p(STRENGTHS * (kept / np.where(counts, luck, 1) - 1)[..., None])
+    scores: Floats = np.concatenate((np.stack((kept, np.ones_like(luck), luck), -1), ratios), -1)
+    scores *= counts[..., None]
+    return scores
+
+
+def log_mean_exp(values: Floats) -> Floats:
+    top = values.max(axis=-1)
+    result: Floats = top + np.log(np.exp(values - top[..., None]).mean(axis=-1))
+    return result
 
 
 class HabitTest:
@@ -41,66 +73,56 @@ class HabitTest:
         self.situations = Situations(len(moves), len(rival_moves))
         self.rules = list_rules(moves, rival_moves, payoffs, self.situations)
         self.blameless = np.stack((np.full(len(moves), 1 / len(moves)), equilibrium))
-        self.chances = np.stack((self.blameless.max(axis=0), 1 - self.blameless.min(axis=0)))
-        """`chances[avoids, move]`: how often luck alone keeps to a rule about that move."""
-        self._kept = np.log1p(STRENGTHS * (1 / self.chances[..., None] - 1))
-        self._broken = np.log1p(-STRENGTHS)
+        self._scores = score_rounds(
+            np.arange(len(moves)), np.tile(self.blameless, (len(moves), 1, 1))
+        )
 
         sizes = [len(rule.moves) for rule in self.rules]
         self._starts = np.cumsum(sizes) - sizes
-        self._situations = np.concatenate([rule.situations for rule in self.rules])
-        self._moves = np.concatenate([rule.moves for rule in self.rules])
-        self._avoids = np.repeat([int(rule.avoids) for rule in self.rules], sizes)
+        self._cells = (
+            np.concatenate([rule.situations for rule in self.rules]),
+            np.repeat([int(rule.avoids) for rule in self.rules], sizes),
+            np.concatenate([rule.moves for rule in self.rules]),
+        )
         shares = np.concatenate(([rule.share for rule in self.rules], SEQUENCE_SHARES))
         self._log_shares = np.log(shares / shares.sum())
 
-    def findings(self, tally: Ints) -> list[Finding]:
-        """Every habit that luck would not explain, the surest first."""
-        ratios = np.concatenate((self._weigh_rules(tally), self._weigh_sequences(tally)))
-        log_p = -(_log_mean_exp(ratios) + self._log_shares)
-        found = np.flatnonzero(log_p <= np.log(ALPHA))
+    def score(self, tally: Ints) -> Floats:
+        """`[situation, avoids, move]`: the scores of the usual rounds in a tally."""
+        return np.tensordot(tally, self._scores, 1)
+
+    def significant(self, scores: Floats, share: float) -> list[tuple[Rule, float]]:
+        """The rules that luck would not explain within this `share` of α, with their log p."""
+        by_rule = np.add.reduceat(scores[self._cells][:, RATIOS], self._starts)
+        # For a period, the ratio is averaged over every sequence of that length.
+        by_place = log_mean_exp(scores[self.situations.in_cycle, 0, :, RATIOS].transpose(0, 2, 1))
+        ratios = np.concatenate((by_rule, np.add.reduceat(by_place, PERIOD_STARTS)))
+        log_p = -(log_mean_exp(ratios) + self._log_shares + np.log(share))
         return [
-            self._finding(rule, float(log_p[index]), tally)
-            for index in found[np.argsort(log_p[found], kind="stable")]
-            for rule in self._rule(int(index), tally)
+            (rule, float(log_p[index]))
+            for index in np.flatnonzero(log_p <= np.log(ALPHA))
+            for rule in self._rule(int(index), scores)
         ]
 
-    def _weigh_rules(self, tally: Ints) -> Floats:
-        played = tally[self._situations, self._moves]
-        trials = tally.sum(axis=1)[self._situations]
-        kept = np.where(self._avoids, trials - played, played)
-        terms = kept[:, None] * self._kept[self._avoids, self._moves]
-        return np.add.reduceat(terms + (trials - kept)[:, None] * self._broken, self._starts)
+    def finding(self, rule: Rule, log_p: float, scores: Floats, situations: Ints) -> Finding:
+        """`situations` has a row for each of the latest rounds, from `Situations.of`."""
+        named = np.full(self.situations.count + 1, MISSED)  # The spare one is what MISSED indexes.
+        named[rule.situations] = rule.moves
+        moves = named[situations[:, self.situations.column_of(rule.situations[0])]]
+        score = scores[rule.situations, int(rule.avoids), rule.moves].sum(axis=0)
+        choices = rule.fitted * len(rule.moves) * float(np.log(len(self.moves)))
+        return Finding(rule.name, rule.words, log_p, score, moves, rule.avoids, choices)
 
-    def _weigh_sequences(self, tally: Ints) -> Floats:
-        """The ratio for each period, averaged over every sequence of that length."""
-        played = tally[self.situations.in_cycle][:, None, :]
-        others = played.sum(axis=2, keepdims=True) - played
-        terms = played * self._kept[0].T + others * self._broken[:, None]
-        return np.add.reduceat(_log_mean_exp(terms), PERIOD_STARTS)
-
-    def _rule(self, index: int, tally: Ints) -> Iterator[Rule]:
+    def _rule(self, index: int, scores: Floats) -> Iterator[Rule]:
         """The rule with this number, or the likeliest sequence unless it is a single move."""
         if index < len(self.rules):
             yield self.rules[index]
             return
         period = index - len(self.rules)
         places = self.situations.in_cycle[PERIOD_STARTS[period] :][: PERIODS[period]]
-        sequence = (tally[places] * np.log1p(1 / self.chances[0])).argmax(axis=1)
+        sequence = scores[places, 0, :, RATIOS].mean(axis=-1).argmax(axis=1)
         if np.ptp(sequence):
             words = "You cycle through " + ", ".join(self.moves[move] for move in sequence)
             yield Rule(
                 "cycle", words, float(SEQUENCE_SHARES[period]), places, sequence, fitted=True
             )
-
-    def _finding(self, rule: Rule, log_p: float, tally: Ints) -> Finding:
-        trials = tally[rule.situations].sum(axis=1)
-        played, total = int(tally[rule.situations, rule.moves].sum()), int(trials.sum())
-        chance = float(trials @ self.chances[int(rule.avoids), rule.moves]) / total
-        return Finding(rule, log_p, total - played if rule.avoids else played, total, chance)
-
-
-def _log_mean_exp(values: Floats) -> Floats:
-    top = values.max(axis=-1)
-    result: Floats = top + np.log(np.exp(values - top[..., None]).mean(axis=-1))
-    return result

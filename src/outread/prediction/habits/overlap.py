@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.prediction.habits.evidence import Finding, HabitTest
-from outread.prediction.habits.situations import MISSED, MOVE
+from outread.prediction.habits.evidence import Finding
+from outread.prediction.habits.situations import MISSED
 
 STANDS_OUT = 3.7
 """Standard deviations. Dozens of echoes of one habit are tried, so the bar is high."""
@@ -19,26 +19,16 @@ MOST_HABITS = 6
 FITTING_STEPS = 4
 
 
-def distinct(findings: list[Finding], log: Ints, test: HabitTest) -> list[Finding]:
-    """The findings that add something, as judged on a log of the latest rounds."""
-    if len(findings) < 2:
-        return findings
-    made = log[:, MOVE] != MISSED
-    situations, played = test.situations.of(log, 0)[made], log[made, MOVE]
-    odds = np.tile(test.blameless.mean(axis=0), (len(played), 1))
+def distinct(findings: list[Finding], played: Ints, odds: Floats) -> list[Finding]:
+    """The findings that add something, as judged on the latest rounds and their blameless odds."""
     kept: list[Finding] = []
-    for finding in findings:
-        rule = finding.rule
-        named = np.full(test.situations.count + 1, MISSED)  # The spare one is what MISSED indexes.
-        named[rule.situations] = rule.moves
-        moves = named[situations[:, test.situations.column_of(rule.situations[0])]]
-        rounds = np.flatnonzero(moves != MISSED)
-        moves = moves[rounds]
+    for finding in sorted(findings, key=lambda finding: finding.log_p):
+        rounds = np.flatnonzero((finding.moves != MISSED) & (played != MISSED))
+        moves = finding.moves[rounds]
         hits = int((played[rounds] == moves).sum())
         surprise = _surprise(hits, odds[rounds, moves])
-        # Each move that was picked to suit the data raises the bar.
-        bar = math.sqrt(STANDS_OUT**2 + rule.fitted * len(rule.moves) * math.log(odds.shape[1]))
-        if not kept or (-surprise if rule.avoids else surprise) > bar:
+        bar = math.sqrt(STANDS_OUT**2 + finding.choices)
+        if not kept or (-surprise if finding.avoids else surprise) > bar:
             kept.append(finding)
             _tilt(odds, rounds, moves, hits)
         if len(kept) == MOST_HABITS:

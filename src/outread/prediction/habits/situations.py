@@ -14,8 +14,9 @@ LONGEST_LAG = 8
 PERIODS = np.arange(2, 25)
 PERIOD_STARTS = np.cumsum(PERIODS) - PERIODS
 
-MOVE, RIVAL_MOVE, PLACE = range(3)
-"""The columns of a log of rounds. A round's place counts from 0 at the start of its game."""
+MOVE, RIVAL_MOVE, PLACE, UNUSUAL = range(4)
+"""The columns of a log of rounds. A round's place counts from 0 at the start of its game, and it is
+unusual if the person had fewer moves, or another table."""
 
 
 class Situations:

@@ -1,0 +1,143 @@
+"""Corrects a forecast for the situation, by Bayesian averaging over what might matter in it.
+
+A hypothesis says that the rival's move depends on one value, or on two. It counts what was played
+in the past rounds that were like this one, against what was expected in them. Every few rounds,
+`search` picks the hypotheses that are worth keeping. They are averaged in three views, which
+compete with the uncorrected forecast under fixed share (Herbster and Warmuth, 1998).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from outread.core.arrays import Array, Floats, Ints
+from outread.prediction.context.features import ABSENT, COLUMNS, MOST_EDGES, Features
+from outread.prediction.context.search import EXPECTED, NO_EDGE, SEEN, Hypotheses, search
+from outread.prediction.terms import Terms
+
+
+class View(NamedTuple):
+    """`imagined` rounds are shared among the moves of every cell, before any is seen."""
+
+    corrects_forecast: bool
+    decay: float
+    imagined: float
+    first_trust: float
+
+
+VIEWS = (
+    View(False, 0.999, 1.6, 0.25),  # A habit in the context alone.
+    View(False, 0.975, 1.6, 0.05),  # One that has changed lately.
+    View(True, 0.998, 4.0, 0.1),  # One that comes on top of a habit in the moves.
+)
+FIRST_TRUST = np.array([*(view.first_trust for view in VIEWS), 0.6])
+"""The last place is the uncorrected forecast's."""
+SHARE = 0.005
+
+WINDOW = 1024
+KEPT = 48
+FIRST_SEARCH, SEARCH_GROWTH, LONGEST_WAIT = 4, 8, 64
+"""It searches again when the rounds have grown by an eighth, and at least every 64."""
+
+LEARNT = ("rows", "tallies", "columns", "edges", "beliefs", "cells", "trust", "rounds", "due")
+
+_CORRECTS = np.array([view.corrects_forecast for view in VIEWS])
+_DECAYS = np.array([view.decay for view in VIEWS], np.float32)
+
+
+class Reading(NamedTuple):
+    """All that goes into one round's forecast, which is `odds`."""
+
+    terms: Terms
+    cells: Ints
+    expected: Floats
+    """`[move, view]`, before the context is looked at."""
+    guesses: Floats
+    """`[move, view, hypothesis]`."""
+    opinions: Floats
+    """`[move, view]`, and then the uncorrected forecast."""
+    odds: Floats
+
+
+class ContextModel:
+    """Holds the last 1,024 rounds in which the rival had a choice, in a ring."""
+
+    def __init__(self, moves: int) -> None:
+        self.features = Features()
+        self.imagined = np.array([view.imagined / moves for view in VIEWS], np.float32)
+        self.rows = np.full((WINDOW, COLUMNS), ABSENT)
+        self.tallies = np.zeros((WINDOW, 2, moves, len(VIEWS)), np.float32)
+        self.columns = np.zeros((KEPT, 2), np.int64)
+        self.edges = np.full((KEPT, 2, MOST_EDGES), NO_EDGE)
+        self.beliefs = np.full((len(VIEWS), KEPT), 1 / KEPT)
+        self.cells = np.zeros((KEPT, WINDOW), np.int16)
+        self.trust = FIRST_TRUST.copy()
+        self.rounds, self.due = np.array(0), np.array(FIRST_SEARCH)
+
+    def read(self, terms: Terms, forecast: Floats) -> Reading:
+        """Correct a `forecast` that knows nothing of the terms."""
+        forecast, filled = terms.restrict(forecast), min(int(self.rounds), WINDOW)
+        cells = Hypotheses(self.columns, self.edges, self.beliefs).cells_of(
+            self.features.row(terms)
+        )
+        alike = (self.cells[:, :filled] == cells.astype(np.int16)[:, None]).astype(np.float32)
+        sums = self.tallies.reshape(WINDOW, -1)[:filled].T @ alike.T
+        sums = sums.reshape(*self.tallies.shape[1:], KEPT) + self.imagined[:, None]
+        expected = np.where(_CORRECTS, forecast[:, None], terms.even[:, None])
+        guesses = expected[..., None] * (sums[SEEN] / sums[EXPECTED])
+        guesses /= guesses.sum(axis=0)
+        opinions = np.column_stack(((guesses * self.beliefs).sum(axis=2), forecast))
+        return Reading(terms, cells, expected, guesses, opinions, opinions @ self.trust)
+
+    def learn(self, reading: Reading, own: int, rival: int | None) -> None:
+        """End the round that was read. A move that was forced, or not made, is only remembered."""
+        if rival is not None and not reading.terms.is_forced:
+            self._judge(reading, rival)
+            self._record(reading, rival)
+            if self.rounds >= self.due:
+                self._search()
+        self.features.end_round(reading.terms, own, rival)
+
+    def reliance(self) -> float:
+        """The share of the forecast that rests on the context."""
+        return float(self.trust[:-1].sum())
+
+    def memory(self) -> dict[str, Array]:
+        """The very arrays that `learn` changes. After filling them from a file, call `check`."""
+        return self.features.memory() | {name: getattr(self, name) for name in LEARNT}
+
+    def check(self) -> None:
+        if not (self.rounds >= 0 and 0 <= self.columns.min() <= self.columns.max() < COLUMNS):
+            raise ValueError("its memory points outside itself")
+        if self.tallies.min() < 0:
+            raise ValueError("its memory counts less than nothing")
+
+    def _judge(self, reading: Reading, rival: int) -> None:
+        self.beliefs *= reading.guesses[rival]
+        self.beliefs /= self.beliefs.sum(axis=1, keepdims=True)
+        trust = self.trust * reading.opinions[rival]
+        self.trust[:] = (1 - SHARE) / trust.sum() * trust + SHARE * FIRST_TRUST
+
+    def _record(self, reading: Reading, rival: int) -> None:
+        now = int(self.rounds)
+        for column in self.features.admit(reading.terms, now):
+            self.rows[:, column] = ABSENT
+        place = now % WINDOW
+        self.rows[place], self.cells[:, place] = self.features.row(reading.terms), reading.cells
+        flat = self.tallies.reshape(WINDOW, -1)[:now]
+        flat *= np.resize(_DECAYS, flat.shape[1])
+        self.tallies[place, SEEN], self.tallies[place, EXPECTED] = 0, reading.expected
+        self.tallies[place, SEEN, rival] = 1
+        self.rounds += 1
+
+    def _search(self) -> None:
+        rounds = int(self.rounds)
+        rows = self.rows[:rounds]
+        found = search(rows, self.tallies[:rounds], self.imagined, KEPT)
+        count = len(found.columns)
+        self.columns[:count], self.edges[:count] = found.columns, found.edges
+        self.cells[:count, : len(rows)] = found.cells_of(rows).T
+        odds = np.exp(found.log_odds - found.log_odds.max(axis=1, keepdims=True))
+        self.beliefs[:] = 0
+        self.beliefs[:, :count] = odds / odds.sum(axis=1, keepdims=True)
+        self.due[...] = rounds + min(rounds // SEARCH_GROWTH + 2, LONGEST_WAIT)
