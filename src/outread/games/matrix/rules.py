@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from outread.core.arrays import Floats
-from outread.core.equilibria import solve
+from outread.core.equilibria import solve, uniform
 from outread.core.errors import SpecError
 from outread.core.game import SEATS, Game, Json, Outcome, Scores, State, Watcher, leader
 from outread.core.options import Option
@@ -17,6 +17,7 @@ from outread.core.seeds import FLOAT_BITS, SEED_BITS, derive_seed
 from outread.core.specs import format_spec
 from outread.games.matrix import checks
 from outread.games.matrix.watcher import TableWatcher
+from outread.prediction.habits.finder import HabitFinder
 
 DEFAULT_FIRST_TO = 10
 DEFAULT_ROUNDS = 100
@@ -166,8 +167,16 @@ class MatrixGame(Game):
     def start(self, seed: int = 0) -> "MatrixState":
         return MatrixState(self, 0, (0, 0), None, (), seed if self.stop or self.noise else None)
 
-    def watch(self, seat: int) -> Watcher | None:
-        return None if self.general_sum else TableWatcher(seat, *self.side(seat))
+    def habit_finder(self, seat: int) -> HabitFinder:
+        """Where both can gain, the equilibrium is no excuse: always defecting is a habit."""
+        side = self.side(seat)
+        if self.general_sum:
+            return HabitFinder(*side, uniform(len(side.moves)))
+        return HabitFinder(*side)
+
+    def watch(self, seat: int) -> Watcher:
+        moves, rival_moves, _ = self.side(seat)
+        return TableWatcher(seat, moves, rival_moves, self.habit_finder(seat))
 
     def judge(self, rounds_played: int, scores: Scores, *, stopped: bool = False) -> Outcome | None:
         """The outcome, if the match ends at these scores, or has been `stopped` by chance."""

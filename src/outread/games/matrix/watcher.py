@@ -1,6 +1,5 @@
 """Finds the habits of whoever sits in one seat of a table."""
 
-from outread.core.arrays import Floats
 from outread.core.explanation import Explanation
 from outread.core.game import Turn
 from outread.prediction.habits.finder import HabitFinder
@@ -8,11 +7,10 @@ from outread.prediction.habits.finder import HabitFinder
 
 class TableWatcher:
     def __init__(
-        self, seat: int, moves: tuple[str, ...], rival_moves: tuple[str, ...], payoffs: Floats
+        self, seat: int, moves: tuple[str, ...], rival_moves: tuple[str, ...], finder: HabitFinder
     ) -> None:
-        self.seat = seat
+        self.seat, self.finder = seat, finder
         self.moves, self.rival_moves = moves, rival_moves
-        self.finder = HabitFinder(moves, rival_moves, payoffs)
 
     def observe(self, turn: Turn) -> None:
         move, rival_move = turn.moves[self.seat], turn.moves[1 - self.seat]

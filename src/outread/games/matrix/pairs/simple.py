@@ -12,8 +12,9 @@ import numpy as np
 from outread.core.arrays import Array, Floats
 from outread.core.equilibria import uniform
 from outread.core.errors import SpecError, UnknownMove
-from outread.core.game import State, Turn, find_move
+from outread.core.game import Json, State, Turn, find_move
 from outread.core.options import Option
+from outread.core.reasons import in_words
 from outread.games.matrix.pairs.bargain import cooperation, retaliation
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
@@ -21,6 +22,8 @@ from outread.games.matrix.rules import MatrixGame
 
 class Rule(MatrixPlayer):
     """A player whose next move follows from the last round."""
+
+    guesses = False
 
     def __init__(self, game: MatrixGame, seat: int, seed: int) -> None:
         super().__init__(game, seat, seed)
@@ -32,6 +35,13 @@ class Rule(MatrixPlayer):
 
     @abstractmethod
     def answer(self, own: int, rival: int) -> int: ...
+
+    @abstractmethod
+    def rule(self) -> str:
+        """How it plays, in a sentence."""
+
+    def reasons(self, state: State) -> Json:
+        return in_words(self.rule())
 
     def odds(self) -> Floats:
         odds: Floats = np.eye(len(self.moves))[self.next_move[0]]
@@ -66,6 +76,13 @@ class TitForTat(Rule):
             return rival
         return self.cooperate if rival == self.rival_cooperates else self.retaliate
 
+    def rule(self) -> str:
+        if self.moves == self.rival_moves:
+            return f"It opens with {self.moves[self.opening]}, and then copies your last move."
+        kind, harsh = self.moves[self.cooperate], self.moves[self.retaliate]
+        awaited = self.rival_moves[self.rival_cooperates]
+        return f"It plays {kind} at first and after your {awaited}, and otherwise {harsh}."
+
 
 class Grim(Rule):
     """The trigger strategy of Friedman (1971)."""
@@ -78,6 +95,11 @@ class Grim(Rule):
         if rival != self.rival_cooperates:
             self.crossed[0] = True
         return self.retaliate if self.crossed[0] else self.cooperate
+
+    def rule(self) -> str:
+        kind, harsh = self.moves[self.cooperate], self.moves[self.retaliate]
+        awaited = self.rival_moves[self.rival_cooperates]
+        return f"It plays {kind} until you once do not play {awaited}, and then {harsh} to the end."
 
     def new_match(self) -> None:
         super().new_match()
@@ -93,6 +115,10 @@ class WinStay(Rule):
     def answer(self, own: int, rival: int) -> int:
         won = self.payoffs[own, rival] >= self.payoffs[self.cooperate, self.rival_cooperates]
         return own if won else (own + 1) % len(self.moves)
+
+    def rule(self) -> str:
+        enough = self.payoffs[self.cooperate, self.rival_cooperates]
+        return f"It keeps a move that has just paid it at least {enough:g}, and otherwise changes."
 
 
 class Always(Rule):
@@ -113,3 +139,6 @@ class Always(Rule):
 
     def answer(self, own: int, rival: int) -> int:
         return self.opening
+
+    def rule(self) -> str:
+        return f"It always plays {self.moves[self.opening]}, whatever you do."
