@@ -7,6 +7,7 @@ there is a group of commands. Commands import what is slow to load inside their 
 import io
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from types import ModuleType
 from typing import Annotated, NoReturn
@@ -23,6 +24,7 @@ INTERRUPTED = 130
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # For names that the terminal cannot show.
+    warnings.formatwarning = lambda message, *_, **__: f"outread: warning: {message}\n"
     app = _group(commands)
     app.callback()(_global_options)
     try:

@@ -11,11 +11,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-from onnxruntime import quantization
 
 from outread.core.arrays import Array, Floats
 from outread.games.go.net.features import PLANES
-from outread.games.go.net.network import Inputs, Outputs
+from outread.games.go.net.network import Inputs, Outputs, onnx_runtime
 from outread.training.go_net.model import (
     LEAST_DOUBT,
     MIDDLE_SIZE,
@@ -153,6 +152,7 @@ class _Calibration:
 
 
 def _quantised(proto: onnx.ModelProto, tower: list[str], batches: Sequence[Inputs]) -> bytes:
+    quantization = onnx_runtime("onnxruntime.quantization")
     logging.disable(logging.WARNING)  # It advises on every call, through the root logger.
     try:
         with tempfile.TemporaryDirectory() as folder:

@@ -5,15 +5,17 @@ training goes on from. A model of format version 1 reads only 16 planes, and no 
 """
 
 import math
+import os
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
-import onnxruntime
 
 from outread.core.archives import ArchiveFormat
 from outread.core.arrays import Floats
-from outread.core.errors import BadFile
+from outread.core.errors import BadFile, NotInstalled
 from outread.core.files import FilePath
 from outread.games.go.net import tree
 from outread.games.go.net.evaluations import Batch
@@ -41,8 +43,19 @@ class Outputs(NamedTuple):
     ownership: Floats
 
 
+def onnx_runtime(module: str = "onnxruntime") -> ModuleType:
+    """onnxruntime or a module of it, with its telemetry off. Only a setting made before its import
+    stops that, so nothing else imports it."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise NotInstalled(f"net needs onnxruntime, which cannot be loaded: {error}") from error
+
+
 class Network:
     def __init__(self, model: bytes, threads: int = 1) -> None:
+        onnxruntime = onnx_runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         # Threads that spin while they wait would take a busy machine's time from the one at work.
@@ -76,6 +89,8 @@ def load_network(path: FilePath, threads: int = 1) -> Network:
     try:
         network = Network(arrays[MODEL_KEY].tobytes(), threads)
         shapes = [output.shape for output in network.evaluate(empty)]
+    except NotInstalled:
+        raise
     except Exception as error:  # onnxruntime's errors have no base class of their own.
         raise BadFile(f"{path}: the model in this file cannot be run") from error
     if shapes != [(1, 5), (1,), (1,), (1, 4)]:

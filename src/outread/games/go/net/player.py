@@ -1,12 +1,14 @@
 """The player `net`: tree search guided by a network that learnt from Outread's own games."""
 
 import time
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
 from outread.core.arrays import Array, Floats
+from outread.core.errors import NotInstalled
 from outread.core.options import Option
 from outread.core.seeds import derive_seed
 from outread.games.go.board import sign_of
@@ -14,7 +16,7 @@ from outread.games.go.engine import Analysis, Budget, Candidate, Engine, Playout
 from outread.games.go.net import features, tree
 from outread.games.go.net.evaluations import new_batch
 from outread.games.go.net.features import SYMMETRIES
-from outread.games.go.net.network import SHIPPED, Inputs, load_network
+from outread.games.go.net.network import SHIPPED, Inputs, load_network, onnx_runtime
 from outread.games.go.net.tree import ROOT
 from outread.games.go.points import name_of
 from outread.games.go.rules import Go, GoState
@@ -55,6 +57,11 @@ class Net(Engine):
     @staticmethod
     def suits(game: Go) -> bool:
         """Whether the shipped network measured stronger than `rave` in games like this one."""
+        try:
+            onnx_runtime()
+        except NotInstalled as error:
+            warnings.warn(f"{error}; the weaker rave plays Go instead", stacklevel=1)
+            return False
         return game.size >= SMALLEST_SUITED and abs(game.komi) <= features.KOMI_RANGE
 
     def search(self, state: GoState, budget: Budget) -> Analysis:

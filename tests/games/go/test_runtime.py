@@ -1,0 +1,32 @@
+"""What `net` needs of onnxruntime, and what it keeps it from doing."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from outread import OutreadError, make_player
+from outread.catalog import resolve_player
+from outread.games.go.rules import Go
+
+
+def files_left_at_home(home, program):
+    home.mkdir()
+    kept = {key: value for key, value in os.environ.items() if not key.startswith(("XDG_", "ORT_"))}
+    kept.pop("CI", None)  # onnxruntime keeps quiet on a build server, but not for its users.
+    subprocess.run([sys.executable, "-c", program], env=kept | {"HOME": str(home)}, check=True)
+    return [path for path in home.rglob("*") if path.is_file()]
+
+
+def test_playing_leaves_no_device_id_behind(tmp_path):
+    program = "import outread; outread.make_player('net', 'go')"
+    assert files_left_at_home(tmp_path / "home", program) == []
+
+
+def test_without_onnxruntime_go_falls_back_to_rave_and_says_so(monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.warns(UserWarning, match="the weaker rave plays Go instead"):
+        assert resolve_player(None, Go()).startswith("rave")
+    with pytest.raises(OutreadError, match="net needs onnxruntime"):
+        make_player("net", "go")
