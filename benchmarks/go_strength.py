@@ -1,5 +1,7 @@
 """Any Go player against any rival: distinct games, colours alternating, every move timed.
 
+Where the rival is a GTP engine, its own count decides a game that ends in two passes.
+
 python -m benchmarks.go_strength rave:seconds=0.5,threads=1 --rival gnugo --games 60
 """
 
@@ -9,15 +11,18 @@ import shlex
 import shutil
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from outread import make_game, make_player, play_match
+from outread.bridges.gtp.player import GtpPlayer
 from outread.core.errors import Forfeit, IllegalMove
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.intervals import share_interval
 from outread.core.player import Player, closing
 from outread.core.seeds import derive_seed
+from outread.games.go.rules import GoState
 
 GNU_GO_RULES = "--mode gtp --chinese-rules --positional-superko --capture-all-dead"
 MOST_REPEATS = 20
@@ -71,8 +76,18 @@ def play(game: Game, player: str, rival: str, seat: int, seed: int) -> Played:
     ):
         watched = Watched(ours)
         match = play_match(game, [theirs, watched] if seat else [watched, theirs], seed)
+        outcome, final = match.outcome, match.turns[-1].after
+        if isinstance(theirs, GtpPlayer) and isinstance(final, GoState) and final.passes >= 2:
+            outcome = counted_by(theirs, final, outcome)
     moves = tuple(turn.moves[0] for turn in match.turns)
-    return Played(seat, moves, match.outcome, watched.seconds, watched.illegal)
+    return Played(seat, moves, outcome, watched.seconds, watched.illegal)
+
+
+def counted_by(referee: GtpPlayer, final: GoState, outcome: Outcome) -> Outcome:
+    referee.set_position(final)
+    score = referee.ask("final_score")
+    reason = f"{outcome.reason}, and {score} by the rival's count"
+    return replace(outcome, winner={"B": 0, "W": 1}.get(score[0]), reason=reason)
 
 
 def distinct_games(game: Game, player: str, rival: str, games: int, seed: int) -> Iterator[Played]:

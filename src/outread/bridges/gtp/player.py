@@ -35,15 +35,13 @@ class GtpPlayer:
         assert isinstance(state, GoState)
         if not state.to_move:
             raise IllegalMove("the match is over")
-        if not self._engine.running:
-            self._start()
-        self._set_board(_commands_for(state))
+        self.set_position(state)
         colour = COLOURS[state.seat]
-        move = self._read_move(state, self._ask(f"genmove {colour}"))
+        move = self._read_move(state, self.ask(f"genmove {colour}"))
         # An engine passes once the dead stones are obvious, but here they count until captured.
         if move == "pass" and state.game.dead == "capture" and self._can_clean_up():
-            self._ask("undo")
-            move = self._read_move(state, self._ask(f"{CLEAN_UP} {colour}"))
+            self.ask("undo")
+            move = self._read_move(state, self.ask(f"{CLEAN_UP} {colour}"))
         self._told.append(f"play {colour} {move}")
         return move
 
@@ -64,12 +62,14 @@ class GtpPlayer:
         self._told: list[str] = []
         self._extra_seconds = START_SECONDS
 
-    def _set_board(self, commands: list[str]) -> None:
+    def set_position(self, state: GoState) -> None:
         """Send what the engine has yet to hear; everything, if its game is not this one."""
-        told, self._told = self._told, []
+        if not self._engine.running:
+            self._start()
+        commands, told, self._told = _commands_for(state), self._told, []
         known = len(told) if commands[: len(told)] == told else 0
         for command in commands[known:]:
-            self._ask(command)
+            self.ask(command)
         self._told = commands
 
     def _read_move(self, state: GoState, answer: str) -> str:
@@ -81,7 +81,8 @@ class GtpPlayer:
     def _can_clean_up(self) -> bool:
         return {"undo", CLEAN_UP} <= set(self._exchange("list_commands").split())
 
-    def _ask(self, command: str) -> str:
+    def ask(self, command: str) -> str:
+        """The engine's answer to a command. A refusal is a `Forfeit`."""
         response = self._exchange(command)
         answer = response[1:].strip()
         if response.startswith("?"):
