@@ -19,7 +19,7 @@ from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.round_terms import TermsReader
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.saves import FORMAT, Save, pack_save, read_save
-from outread.prediction.habits.finder import KEPT_ROUNDS, NO_NOTE, HabitFinder, Note
+from outread.prediction.habits.finder import KEPT_ROUNDS, NO_NOTE, Note
 from outread.prediction.habits.situations import MISSED
 from outread.prediction.terms import Terms
 
@@ -46,7 +46,7 @@ class Opponent:
         self._spec = resolve_player(player, table)
         self._seed = resolve_seed(seed)
         self._player = cast("MatrixPlayer", make_player(self._spec, table, seat, self._seed))
-        self._habits = HabitFinder(*table.side(1 - self._player.seat))
+        self._habits = table.habit_finder(1 - self._player.seat)
         self._reader = TermsReader(table, self._player.seat)
         self._terms = self._player.usual
         self._move: int | None = None

@@ -104,7 +104,7 @@ def test_its_reasons_name_its_sources_and_change_nothing():
     reasons = reader.reasons(game.start())
     assert (reasons["kind"], reasons["boldness"]) == ("mixture", 1)
     assert reasons["summary"].startswith("It expected rock")
-    assert reasons["summary"].endswith(f"so it gave paper a chance of {before['paper']:.0%}.")
+    assert reasons["summary"].endswith(f"{before['paper']:.0%}.")
     assert sum(source["weight"] for source in reasons["sources"]) == pytest.approx(1, abs=1e-4)
     assert reader.policy(game.start()) == before
 

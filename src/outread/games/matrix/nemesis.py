@@ -8,7 +8,9 @@ from typing import Annotated
 
 from outread.core.arrays import Array, Floats
 from outread.core.equilibria import best_reply
+from outread.core.game import Json, State
 from outread.core.options import Option
+from outread.core.reasons import best_answer, expectation, in_words
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
 
@@ -39,6 +41,11 @@ class Nemesis(MatrixPlayer):
 
     def memory(self) -> dict[str, Array]:
         return self.copy.memory()
+
+    def reasons(self, state: State) -> Json:
+        forecast = self.predict(state)
+        guess = expectation(forecast, "as the player that it takes you for would play")
+        return in_words(f"{guess} {best_answer(self.payoffs, forecast, self.policy(state))}")
 
     def resume(self, rounds: int) -> None:
         super().resume(rounds)

@@ -13,6 +13,7 @@ from outread.core.arrays import Array, Floats
 from outread.core.equilibria import best_reply
 from outread.core.game import Json, State
 from outread.core.options import Option
+from outread.core.reasons import expectation
 from outread.games.matrix.layers import OneLayer, TwoLayers
 from outread.games.matrix.player import MatrixPlayer
 
@@ -97,23 +98,20 @@ class NetworkPlayer(MatrixPlayer):
         inputs = self.inputs[: len(columns)]
         return {
             "kind": "weights",
-            "summary": self._summary(weights * inputs, columns),
+            "summary": expectation(self.predict(state), self._ground(weights * inputs, columns)),
             "rows": list(self.rival_moves),
             "columns": columns,
             "weights": weights.round(4).tolist(),
             "inputs": inputs.tolist(),
         }
 
-    def _summary(self, pulls: Floats, columns: list[dict[str, str]]) -> str:
+    def _ground(self, pulls: Floats, columns: list[dict[str, str]]) -> str:
         if not self.inputs.any():
-            return "It had nothing to go on yet, so it guessed."
+            return "with nothing to go on yet"
         expected = int(self.network.outputs(self.inputs).argmax())
         active = np.flatnonzero(self.inputs[: len(columns)])
         strongest = int(active[pulls[expected, active].argmax()])
         ago, unit = divmod(strongest, self.round_width)
         who = "your" if unit < len(self.rival_moves) else "its own"
         when = f"{ago + 1} rounds before" if ago else "in the round before"
-        return (
-            f"It expected {self.rival_moves[expected]}, mostly because of "
-            f"{who} {columns[strongest]['label']} {when}."
-        )
+        return f"mostly because of {who} {columns[strongest]['label']} {when}"

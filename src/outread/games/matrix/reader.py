@@ -8,6 +8,7 @@ import numpy as np
 from outread.core.arrays import Array, Floats
 from outread.core.game import Json, State
 from outread.core.options import Option
+from outread.core.reasons import best_answer, expectation
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
 from outread.prediction.bank import Bank
@@ -123,24 +124,23 @@ class Reader(MatrixPlayer):
         bold = self._respond(self._usual_stakes, self.forecast(), odds, self.wager.copy())
         return {
             "kind": "mixture",
-            "summary": self._summary(sources[0][0], odds, bold),
+            "summary": self._summary(state, sources[0][0], odds, bold),
             "sources": [{"label": label, "weight": weight} for label, weight in sources],
             "boldness": bold,
         }
 
-    def _summary(self, source: str, odds: Floats, bold: float) -> str:
-        forecast = self.forecast()
-        if np.ptp(forecast) < 0.01:
-            return "It had no idea what you would play, so it guessed."
-        move = self.rival_moves[forecast.argmax()]
+    def _summary(self, state: State, source: str, odds: Floats, bold: float) -> str:
+        forecast = self.predict(state)
         if self.difficulty < 0:
-            action = "and leaned towards letting you win"
+            action = "It leaned towards letting you win."
         elif bold > 0.5:
-            # Its move is drawn from these odds, so it may not be the one that it favoured.
-            action = f"so it gave {self.moves[odds.argmax()]} a chance of {odds.max():.0%}"
+            policy = dict(zip(self.moves, odds.tolist(), strict=True))
+            action = best_answer(self.payoffs, forecast, policy)
+        elif bold == 0:
+            action = "It played safe, by the equilibrium."
         else:
-            action = "but mostly played safe"
-        return f"It expected {move} ({forecast.max():.0%}), going mainly by {source}, {action}."
+            action = f"It acted on that with a weight of {bold:.0%}, and otherwise played safe."
+        return f"{expectation(forecast, f'going mainly by {source}')} {action}"
 
     def _read(self, terms: Terms) -> Reading | None:
         if not self.context:

@@ -7,8 +7,9 @@ import numpy as np
 from outread.core.arrays import Array, Floats
 from outread.core.equilibria import TOLERANCE, best_reply, solve, uniform
 from outread.core.errors import SpecError, UnknownMove
-from outread.core.game import find_move
+from outread.core.game import Json, State, find_move
 from outread.core.options import Option
+from outread.core.reasons import AT_RANDOM, best_answer, expectation, in_words, listed
 from outread.core.seeds import generator
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
@@ -18,11 +19,18 @@ DEFAULT_BIAS = 0.6
 
 
 class Uniform(MatrixPlayer):
+    guesses = False
+
     def odds(self) -> Floats:
         return uniform(len(self.moves))
 
+    def reasons(self, state: State) -> Json:
+        return in_words(AT_RANDOM)
+
 
 class Nash(MatrixPlayer):
+    guesses = False
+
     def odds(self) -> Floats:
         return solve(self.payoffs).rows
 
@@ -32,9 +40,15 @@ class Nash(MatrixPlayer):
     def forecast_in(self, terms: Terms) -> Floats:
         return terms.equilibrium.columns
 
+    def reasons(self, state: State) -> Json:
+        mix = listed(self.policy(state))
+        return in_words(f"It does not look at your play: it draws from the equilibrium, {mix}.")
+
 
 class Biased(MatrixPlayer):
     """Plays the named moves at the given odds, and shares what is left among the others."""
+
+    guesses = False
 
     def __init__(
         self,
@@ -62,9 +76,15 @@ class Biased(MatrixPlayer):
     def odds(self) -> Floats:
         return self.shares
 
+    def reasons(self, state: State) -> Json:
+        mix = listed(self.policy(state))
+        return in_words(f"It does not look at your play: it always draws from {mix}.")
+
 
 class Cycle(MatrixPlayer):
     """Repeats one random sequence of moves, drawn from its seed."""
+
+    guesses = False
 
     def __init__(
         self,
@@ -84,6 +104,10 @@ class Cycle(MatrixPlayer):
 
     def memory(self) -> dict[str, Array]:
         return {"sequence": self.sequence}
+
+    def reasons(self, state: State) -> Json:
+        length = len(self.sequence)
+        return in_words(f"It does not look at your play: it repeats a cycle of length {length:,}.")
 
 
 class Mimic(MatrixPlayer):
@@ -107,3 +131,8 @@ class Mimic(MatrixPlayer):
 
     def memory(self) -> dict[str, Array]:
         return {"expected": self.expected}
+
+    def reasons(self, state: State) -> Json:
+        forecast = self.predict(state)
+        guess = expectation(forecast, "because you had just played it")
+        return in_words(f"{guess} {best_answer(self.payoffs, forecast, self.policy(state))}")

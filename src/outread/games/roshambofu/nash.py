@@ -3,13 +3,17 @@
 from typing import Annotated, Literal
 
 from outread.core.arrays import Floats
+from outread.core.game import Json
 from outread.core.options import Option
+from outread.core.reasons import in_words, listed
 from outread.games.roshambofu.player import RolePlayer
 from outread.games.roshambofu.positions import equilibrium, number_of
 from outread.games.roshambofu.rules import RoShamBoFu, RoShamBoFuState, one_round_mix
 
 
 class Nash(RolePlayer):
+    guesses = False
+
     def __init__(
         self,
         game: RoShamBoFu,
@@ -28,6 +32,11 @@ class Nash(RolePlayer):
 
     def forecast(self, state: RoShamBoFuState) -> Floats:
         return self._mix(state, 1 - self.seat)
+
+    def reasons(self, state: RoShamBoFuState) -> Json:
+        goal = "the match" if self.goal == "match" else "this round's points"
+        mix = f"the equilibrium for {goal}, {listed(self.policy(state))}"
+        return in_words(f"It does not guess at your hand: it draws from {mix}.")
 
     def _mix(self, state: RoShamBoFuState, seat: int) -> Floats:
         if self.goal == "points":

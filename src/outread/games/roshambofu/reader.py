@@ -11,6 +11,7 @@ import numpy as np
 from outread.core.arrays import Floats, Ints
 from outread.core.game import Json
 from outread.core.kernels import leaf_kernel
+from outread.core.reasons import expectation
 from outread.games.roshambofu.opponent_model import OpponentModel
 from outread.games.roshambofu.player import RolePlayer
 from outread.games.roshambofu.positions import (
@@ -66,7 +67,8 @@ class Reader(RolePlayer):
     def reasons(self, state: RoShamBoFuState) -> Json:
         plan = self._plan(state)
         sources = self.model.sources(number_of(state, self.seat))[:SOURCES_SHOWN]
-        expected, best = (state.hand_of(int(each.argmax())) for each in plan[:2])
+        best = state.hand_of(int(plan.chances.argmax()))
+        guess = expectation(self.predict(state), f"going mainly by {sources[0][0]}")
         if np.ptp(plan.chances) < DECIDED:
             aim = "The match was decided, so it played for points."
         else:
@@ -74,8 +76,7 @@ class Reader(RolePlayer):
             aim += "." if plan.boldness > 0.5 else ", but it mostly played safe."
         return {
             "kind": "mixture",
-            "summary": f"It expected {expected} ({plan.forecast.max():.0%}), "
-            f"going mainly by {sources[0][0]}. {aim}",
+            "summary": f"{guess} {aim}",
             "sources": [{"label": label, "weight": weight} for label, weight in sources],
             "boldness": plan.boldness,
             "chances": state.by_hand(plan.chances),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.prediction.habits.rules import PLAUSIBLE, Rule, list_rules
+from outread.prediction.habits.rules import PLAUSIBLE, Rule, RuleMaker, list_rules
 from outread.prediction.habits.situations import MISSED, PERIOD_STARTS, PERIODS, Situations
 
 ALPHA = 0.05
@@ -67,11 +67,16 @@ class HabitTest:
     """The significance test of every habit in one table. It holds nothing about any person."""
 
     def __init__(
-        self, moves: Sequence[str], rival_moves: Sequence[str], payoffs: Floats, equilibrium: Floats
+        self,
+        moves: Sequence[str],
+        rival_moves: Sequence[str],
+        payoffs: Floats,
+        equilibrium: Floats,
+        rules: RuleMaker = list_rules,
     ) -> None:
         self.moves = moves
         self.situations = Situations(len(moves), len(rival_moves))
-        self.rules = list_rules(moves, rival_moves, payoffs, self.situations)
+        self.rules = rules(moves, rival_moves, payoffs, self.situations)
         self.blameless = np.stack((np.full(len(moves), 1 / len(moves)), equilibrium))
         self._scores = score_rounds(
             np.arange(len(moves)), np.tile(self.blameless, (len(moves), 1, 1))

@@ -16,6 +16,7 @@ from outread.core.explanation import Explanation, Habit
 from outread.prediction.habits.conditions import conditional_habits
 from outread.prediction.habits.evidence import KEPT, LUCK, TRIALS, Finding, HabitTest, score_rounds
 from outread.prediction.habits.overlap import distinct
+from outread.prediction.habits.rules import RuleMaker, list_rules
 from outread.prediction.habits.situations import MISSED, MOVE, PLACE, UNUSUAL, Situations
 from outread.prediction.terms import Context
 
@@ -52,10 +53,12 @@ class HabitFinder:
         rival_moves: Sequence[str],
         payoffs: ArrayLike,
         equilibrium: Sequence[float] | Floats | None = None,
+        *,
+        rules: RuleMaker = list_rules,
     ) -> None:
         cells = np.asarray(payoffs, np.float64).tobytes()
         odds = None if equilibrium is None else tuple(equilibrium)
-        self._table = (tuple(moves), tuple(rival_moves), cells, odds)
+        self._table = (tuple(moves), tuple(rival_moves), cells, odds, rules)
         self._situations = Situations(len(moves), len(rival_moves))
         self._tally = np.zeros((self._situations.count, len(moves)), np.int32)
         self._log = np.zeros((KEPT_ROUNDS, COLUMNS), np.int32)
@@ -158,10 +161,11 @@ def _habit_test(
     rival_moves: tuple[str, ...],
     cells: bytes,
     equilibrium: tuple[float, ...] | None,
+    rules: RuleMaker,
 ) -> HabitTest:
     payoffs = np.frombuffer(cells).reshape(len(moves), len(rival_moves))
     odds = solve(payoffs).rows if equilibrium is None else np.array(equilibrium)
-    return HabitTest(moves, rival_moves, payoffs, odds)
+    return HabitTest(moves, rival_moves, payoffs, odds, rules)
 
 
 def _habit(finding: Finding) -> Habit:

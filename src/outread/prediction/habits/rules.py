@@ -1,7 +1,7 @@
 """The habits that are looked for. Each names a move in some situations, and says so in words."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -23,6 +23,9 @@ class Rule(NamedTuple):
     avoids: bool = False
     fitted: bool = False
     """Whether its moves were picked to suit the tally."""
+
+
+RuleMaker: TypeAlias = Callable[[Sequence[str], Sequence[str], Floats, Situations], list[Rule]]
 
 
 def list_rules(
