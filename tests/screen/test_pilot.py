@@ -93,6 +93,7 @@ class Witness:
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(pilot, "POLL_SECONDS", 0)
+    monkeypatch.setattr(pilot, "DOUBLE_CLICK_SECONDS", 0)
 
 
 def test_it_sees_what_happened_wherever_the_page_is():

@@ -33,6 +33,8 @@ SEAT = 0
 
 POLL_SECONDS = 0.1
 FEWEST_LOOKS = 4
+DOUBLE_CLICK_SECONDS = 0.55
+"""A second click on one spot sooner than this is a double click, which a page may ignore."""
 DOUBT_SECONDS = 2
 """After this long with no anchor it doubts the zoom that it knows, and searches at all of them."""
 LAST_ANSWER_SECONDS = 3
@@ -61,6 +63,7 @@ class Pilot:
         self.stop = Event()
         self._sight: Sight | None = None
         self._landmark: Spot | None = None
+        self._next_click = 0.0
 
     def play_match(self) -> Result:
         """Start a match, or take up the one that is under way, and play it to its end."""
@@ -118,8 +121,12 @@ class Pilot:
             raise Stopped
         if not self.desktop.is_pointing_at(spot.box.centre):
             self.desktop.point_at(spot.box.centre)
+            self._next_click = 0
+            return False
+        if time.monotonic() < self._next_click:
             return False
         self.desktop.click()
+        self._next_click = time.monotonic() + DOUBLE_CLICK_SECONDS
         return True
 
     def _sights(self, wanted: str, grace: float = 0) -> Iterator[Sight]:
