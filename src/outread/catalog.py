@@ -90,6 +90,10 @@ PLAYERS = {
         "random": Entry("games.matrix.simple:Uniform", _RANDOM),
     },
     "pairs": {
+        "reader": Entry(
+            "games.matrix.pairs.reader:Reader",
+            "Offers a fair bargain, and learns how you answer it.",
+        ),
         "tit-for-tat": Entry(
             "games.matrix.pairs.simple:TitForTat", "Cooperates first, and then copies your move."
         ),

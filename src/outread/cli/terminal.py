@@ -2,10 +2,12 @@
 
 import secrets
 
+from outread.cli.output import show_table
 from outread.core.errors import IllegalMove, UnknownMove
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.match import play_match
 from outread.core.player import GivesReasons, Player
+from outread.games.matrix.rules import MatrixGame, MatrixState
 from outread.hosting.matches.seals import SCHEME, commitment, fresh_salt
 
 MOST_MOVES_LISTED = 9
@@ -50,9 +52,12 @@ class Sitting:
         self.machine = Machine(player)
         self.watcher = game.watch(seat)
         self._id, self._round, self._salt = secrets.token_hex(4), 1, ""
+        self._sealed = self._chosen = ""
 
     def play(self, seed: int) -> None:
         players: list[Player] = [self.machine, self] if self.seat else [self, self.machine]
+        if isinstance(self.game, MatrixGame):
+            _introduce(self.game, self.seat)
         match = play_match(self.game, players, seed)
         if match.turns and not self.game.simultaneous:
             print(f"\n{match.turns[-1].after}")
@@ -61,17 +66,17 @@ class Sitting:
     def choose(self, state: State) -> str:
         print(f"\n{state}")
         if self.game.simultaneous:
-            self._salt = fresh_salt()
-            print(
-                "Sealed:", commitment(self._id, self._round, self.machine.choose(state), self._salt)
-            )
+            self._sealed, self._salt = self.machine.choose(state), fresh_salt()
+            print("Sealed:", commitment(self._id, self._round, self._sealed, self._salt))
         legal = state.legal_moves(self.seat)
         choices = f" ({', '.join(legal)})" if len(legal) <= MOST_MOVES_LISTED else ""
         while True:
             try:
-                return self._read(state, ask(f"Your move{choices}: "))
+                self._chosen = self._read(state, ask(f"Your move{choices}: "))
             except IllegalMove as error:
                 print(error)
+            else:
+                return self._chosen
 
     def observe(self, turn: Turn) -> None:
         if self.watcher:
@@ -80,11 +85,27 @@ class Sitting:
         if theirs := moves.get(1 - self.seat):
             print(f"It played {theirs}. {self.machine.reason}".rstrip())
         if self.game.simultaneous:
-            sealed = f"{SCHEME}|{self._id}|{self._round}|{theirs}|{self._salt}"
+            for whose, chosen, played in (
+                ("your", self._chosen, moves[self.seat]),
+                ("its", self._sealed, theirs),
+            ):
+                if played != chosen:
+                    print(f"Noise turned {whose} {chosen} into {played}.")
+            sealed = f"{SCHEME}|{self._id}|{self._round}|{self._sealed}|{self._salt}"
             print(f"The seal is the SHA-256 of {sealed}")
-            scores = turn.after.scores
-            print(f"You {scores[self.seat]:g}, it {scores[1 - self.seat]:g}.")
+            print(self._score(turn.after))
             self._round += 1
+
+    def _score(self, state: State) -> str:
+        own, theirs = state.scores[self.seat], state.scores[1 - self.seat]
+        if not (isinstance(state, MatrixState) and state.game.general_sum):
+            return f"You {own:g}, it {theirs:g}."
+        earned = state.game.points_for(state.last_moves)
+        return (
+            f"You earned {earned[self.seat]:g} and it {earned[1 - self.seat]:g}. "
+            f"In all you have {own:g} and it {theirs:g}: together {own + theirs:g} "
+            f"of a possible {state.most_together:g}."
+        )
 
     def _read(self, state: State, text: str) -> str:
         """A move, or the first letters of just one of the moves."""
@@ -102,4 +123,25 @@ class Sitting:
             raise
 
     def _verdict(self, outcome: Outcome) -> str:
+        if self.game.general_sum:
+            own, theirs = outcome.scores[self.seat], outcome.scores[1 - self.seat]
+            return f"You earned {own:g}, and it {theirs:g}"
         return {self.seat: "You win", None: "A draw"}.get(outcome.winner, "You lose")
+
+
+def _introduce(game: MatrixGame, seat: int) -> None:
+    """Show what a person cannot guess from the names of the moves."""
+    if game.general_sum:
+        (moves, rival_moves, own), theirs = game.side(seat), game.side(1 - seat).payoffs.T
+        show_table(
+            ["you \\ it", *rival_moves],
+            [
+                [move, *map("{:g}, {:g}".format, own[row], theirs[row])]
+                for row, move in enumerate(moves)
+            ],
+            title="\nEach cell is what you earn, and then what it does.",
+        )
+    if game.stop:
+        print(f"After each round, the match ends with a chance of {100 * game.stop:g}%.")
+    if game.noise:
+        print(f"A move comes out as another with a chance of {100 * game.noise:g}%.")
