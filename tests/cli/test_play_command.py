@@ -29,3 +29,20 @@ def test_a_board_game_draws_its_board_and_ends_with_the_input():
     screen = play("tictactoe", "minimax", typed=["1", "1"])
     assert "It played 5" in screen  # The only answer to a corner that does not lose.
     assert "Sealed" not in screen
+
+
+def test_a_dilemma_shows_both_payoffs_and_nobody_wins():
+    shown = run("play", "dilemma:rounds=2", "tit-for-tat", input="d\nc\nn\n").stdout
+    assert "You earned 5 and it 0. In all you have 5 and it 0: together 5 of a possible 6." in shown
+    assert (
+        "You earned 0 and it 5. In all you have 5 and it 5: together 10 of a possible 12." in shown
+    )
+    assert not re.search("You win|You lose|draw", shown)
+
+
+def test_with_noise_a_seal_opens_to_the_move_that_was_chosen():
+    shown = run("play", "dilemma:rounds=1,noise=1", "always", input="c\nn\n").stdout
+    seal, text = re.search(r"Sealed: (\w+).*SHA-256 of (\S+)", shown, re.DOTALL).groups()
+    assert (sha256(text.encode()).hexdigest(), "|cooperate|" in text) == (seal, True)
+    assert "Noise turned its cooperate into defect." in shown
+    assert "You earned 1 and it 1." in shown

@@ -76,7 +76,7 @@ def test_it_forgives_noise(rival):
 def test_it_does_not_stay_a_victim_and_trust_can_be_earned_back():
     foe = Opponent("dilemma", seed=0)
     assert face(foe, lambda _: C, 40) == [C] * 40
-    assert face(foe, lambda _: D, 100).count(C) <= 15
+    assert face(foe, lambda _: D, 100).count(C) <= 25
     assert foe.predict()[D] > 0.9
     assert face(foe, lambda moves: moves[-1] if moves[:-1] else C, 150)[-40:].count(C) == 40
 

@@ -18,6 +18,7 @@ from outread.core.specs import format_spec
 from outread.games.matrix import checks
 from outread.games.matrix.watcher import TableWatcher
 from outread.prediction.habits.finder import HabitFinder
+from outread.prediction.habits.reciprocity import list_pair_rules
 
 DEFAULT_FIRST_TO = 10
 DEFAULT_ROUNDS = 100
@@ -171,7 +172,7 @@ class MatrixGame(Game):
         """Where both can gain, the equilibrium is no excuse: always defecting is a habit."""
         side = self.side(seat)
         if self.general_sum:
-            return HabitFinder(*side, uniform(len(side.moves)))
+            return HabitFinder(*side, uniform(len(side.moves)), rules=list_pair_rules)
         return HabitFinder(*side)
 
     def watch(self, seat: int) -> Watcher:
