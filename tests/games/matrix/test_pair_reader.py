@@ -66,17 +66,28 @@ def test_it_keeps_the_bargain_with_those_who_keep_it(rival):
     assert earnings("dilemma", "reader", rival).tolist() == [3, 3]
 
 
-@pytest.mark.parametrize("rival", ["tit-for-tat"])
+@pytest.mark.parametrize("rival", ["reader", "tit-for-tat"])
 def test_it_forgives_noise(rival):
     """Two players of tit-for-tat fall to 2.25."""
     game = "dilemma:rounds=300,noise=0.05"
     assert np.mean([earnings(game, "reader", rival, seed=seed)[0] for seed in range(4)]) > 2.55
 
 
+def test_noise_that_the_game_does_not_state_is_inferred_from_its_own_slips():
+    def answer_to_a_lapse(own_slips):
+        foe = Opponent("dilemma", seed=0)
+        for number in range(30):
+            foe.observe(C, own=D if number in own_slips else C)
+        foe.observe(D, own=C)
+        return foe._player.trusts
+
+    assert (answer_to_a_lapse([]), answer_to_a_lapse([5, 20])) == (False, True)
+
+
 def test_it_does_not_stay_a_victim_and_trust_can_be_earned_back():
     foe = Opponent("dilemma", seed=0)
     assert face(foe, lambda _: C, 40) == [C] * 40
-    assert face(foe, lambda _: D, 100).count(C) <= 25
+    assert face(foe, lambda _: D, 100).count(C) <= 16
     assert foe.predict()[D] > 0.9
     assert face(foe, lambda moves: moves[-1] if moves[:-1] else C, 150)[-40:].count(C) == 40
 

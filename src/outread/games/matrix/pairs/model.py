@@ -9,6 +9,7 @@ how well they have predicted of late.
 import numpy as np
 
 from outread.core.arrays import Array, Floats
+from outread.games.matrix.pairs.planner import slips
 
 PRIOR_WEIGHT = 0.8
 """The rounds of evidence that a simpler model is worth to the next."""
@@ -16,8 +17,10 @@ PRIOR_WEIGHT_PER_NOISE = 55.0
 """With noise, one move says less."""
 MEMORY = 0.994
 """What is left of a count after each round, so that a rival may change."""
+SHORT_MEMORY, SIMPLE_MODELS = 0.94, 2
+"""The simplest models see so much that they also forget whenever a count is added to."""
 REPUTATION = 0.98
-"""The same for a model's record of predictions."""
+"""What is left of a model's record of predictions after each round."""
 HANDICAP = 1.5
 """How far behind, in nats, the model of a rival that ignores us starts."""
 
@@ -31,9 +34,9 @@ GROUNDS = (
 
 
 class RivalModel:
-    """`prior[situation, move]` is what the rival is expected to do before anything is known."""
+    """`prior[situation, move]` is what the rival is expected to choose before anything is known."""
 
-    def __init__(self, prior: Floats, own_moves: int, noise: float) -> None:
+    def __init__(self, prior: Floats, own_moves: int) -> None:
         situations, rival_moves = prior.shape
         cells = own_moves * rival_moves
         before, last = np.divmod(np.arange(situations), cells)
@@ -43,25 +46,27 @@ class RivalModel:
         sizes = np.max(views, axis=1) + 1
         self.rows = views + (np.cumsum(sizes) - sizes)[:, None]
         """[model, situation]: the row of `counts` that a model uses there."""
-        self.prior, self.weight = prior, PRIOR_WEIGHT + PRIOR_WEIGHT_PER_NOISE * noise
+        self.prior = prior
         self.counts = np.zeros((sizes.sum(), rival_moves))
         self.records = np.zeros(len(views))
         self.records[0] = -HANDICAP
-        self.refresh()
 
     def learn(self, situation: int, move: int) -> None:
+        """Count a move. `refresh` must come before and after."""
         self.records *= REPUTATION
         self.records += np.log(self._by_model[:, situation, move])
         self.counts *= MEMORY
-        self.counts[self.rows[:, situation], move] += 1
-        self.refresh()
+        rows = self.rows[:, situation]
+        self.counts[rows[:SIMPLE_MODELS]] *= SHORT_MEMORY
+        self.counts[rows, move] += 1
 
-    def refresh(self) -> None:
-        """Work out `odds[situation, move]` from the counts."""
-        totals = self.counts.sum(axis=1, keepdims=True) + self.weight
-        by_model, borrowed = (self.counts / totals)[self.rows], (self.weight / totals)[self.rows]
+    def refresh(self, noise: float) -> None:
+        """Work out `odds[situation, move]`, of the move that comes out, from the counts."""
+        weight = PRIOR_WEIGHT + PRIOR_WEIGHT_PER_NOISE * noise
+        totals = self.counts.sum(axis=1, keepdims=True) + weight
+        by_model, borrowed = (self.counts / totals)[self.rows], (weight / totals)[self.rows]
         by_model[0] += borrowed[0] / self.counts.shape[1]
-        simpler = self.prior
+        simpler = self.prior @ slips(self.counts.shape[1], noise)
         for odds, share in zip(by_model[1:], borrowed[1:], strict=True):
             odds += share * simpler
             simpler = odds

@@ -18,24 +18,25 @@ CURIOSITY = 0.6
 class Planner:
     """`owed[situation]` is the move that keeps the bargain. See `model.py` for situations."""
 
-    def __init__(self, shape: tuple[int, ...], owed: Ints, noise: float, stop: float) -> None:
+    def __init__(self, shape: tuple[int, ...], owed: Ints, stop: float) -> None:
         self.discount = min(DISCOUNT, 1 - stop)
-        self.slips = slips(shape[0], noise)
-        self.goodwill = (GOODWILL + GOODWILL_PER_NOISE * noise) * np.eye(shape[0])[owed]
+        self.keeps = np.eye(shape[0])[owed]
         self.visits = np.zeros(shape)
-        self.worth = np.zeros_like(self.goodwill)
+        self.worth = np.zeros_like(self.keeps)
         """[situation, move]: what the move earns there, with all that follows from it."""
 
-    def plan(self, payoffs: Floats, odds: Floats, sweeps: int) -> None:
+    def plan(self, payoffs: Floats, odds: Floats, noise: float, sweeps: int) -> None:
         """Improve `worth`, given `odds[situation, rival's move]`. It goes on from the last plan."""
         rewards = payoffs + CURIOSITY / (1 + self.visits)
+        goodwill = (GOODWILL + GOODWILL_PER_NOISE * noise) * self.keeps
+        comes_out = slips(len(payoffs), noise)
         # The next situation forgets this one's oldest round, keeps the rest, and adds a cell.
         by_rest = odds.reshape(payoffs.size, -1, odds.shape[1]).swapaxes(0, 1)
         for _ in range(sweeps):
             values = self.worth.max(axis=1).reshape(-1, *payoffs.shape)
-            onward = self.slips @ (rewards + self.discount * values)
+            onward = comes_out @ (rewards + self.discount * values)
             expected = (by_rest @ onward.swapaxes(1, 2)).swapaxes(0, 1)
-            self.worth[:] = expected.reshape(self.worth.shape) + self.goodwill
+            self.worth[:] = expected.reshape(self.worth.shape) + goodwill
 
     def memory(self) -> dict[str, Array]:
         return {"worth": self.worth, "visits": self.visits}

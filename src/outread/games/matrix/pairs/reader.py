@@ -12,6 +12,7 @@ the first half of the strategies in `benchmarks/dilemma_field.py`.
 import math
 from collections.abc import Sequence
 from itertools import product
+from statistics import fmean
 from typing import Annotated
 
 import numpy as np
@@ -39,11 +40,15 @@ CHEATS = 0.22
 LEAST_NOISE = 0.001
 TOLERATED, MOST_SUSPICION = 4.0, 13.0
 """Suspicion is the log of the odds of bad faith. Its limit lets a rival earn trust back."""
+AMNESTY, RECENCY = 40, 0.1
+"""Noise can start a feud. So at every 40th round it trusts again, if the latest rounds have paid
+less than the bargain. Two readers do that at the same time."""
+MOST_INFERRED_NOISE = 0.1
 
 STAKE, CEILING = 2.0, 10.0
 """The bank's opening balance, and its largest: gifts cannot buy a long run of losses."""
 
-SUSPICION, BALANCE = range(2)
+SUSPICION, BALANCE, EARNINGS, SLIPS = range(4)
 SITUATION, KEPT = range(2)
 
 
@@ -61,7 +66,7 @@ class Reader(MatrixPlayer):
         ] = 1.0,
     ) -> None:
         super().__init__(game, seat, seed)
-        self.noise = game.noise
+        self.stated_noise = game.noise
         self.gains, self.rival_gains = _scaled(self.payoffs), _scaled(game.side(1 - seat).payoffs).T
         depth = 2 if self.payoffs.size <= MOST_CELLS_FOR_TWO_ROUNDS else 1
         self.cycle = [(cell[seat], cell[1 - seat]) for cell in bargain(game, depth + 1)]
@@ -70,9 +75,11 @@ class Reader(MatrixPlayer):
         self.opening = situations.index(tuple((self.cycle * depth)[-depth:]))
         self.due = np.array([due(self.cycle, rounds) for rounds in situations])
         """[situation]: the move that it owes to the bargain, and the one that its rival does."""
-        self.model = RivalModel(self._stranger(game, situations), len(self.moves), game.noise)
-        self.planner = Planner(self.payoffs.shape, self.due[:, 0], game.noise, game.stop)
-        self.accounts = np.array([0.0, STAKE])
+        self.model = RivalModel(self._stranger(game, situations), len(self.moves))
+        self.planner = Planner(self.payoffs.shape, self.due[:, 0], game.stop)
+        self.fair = fmean(self.gains[cell] for cell in self.cycle)
+        self.noisy_gains = slips(len(self.moves), game.noise) @ self.gains
+        self.accounts = np.array([0.0, STAKE, self.fair, 0.0])
         self.place = np.array([self.opening, True])
         """The situation, and whether its own last move kept the bargain."""
         self.set_difficulty(difficulty)
@@ -80,6 +87,12 @@ class Reader(MatrixPlayer):
     @property
     def trusts(self) -> bool:
         return bool(self.accounts[SUSPICION] < TOLERATED)
+
+    @property
+    def noise(self) -> float:
+        """The game's; or if it states none, how often its own moves have come out as others."""
+        seen = self.accounts[SLIPS] / (1 + self.planner.visits.sum())
+        return self.stated_noise or min(float(seen), MOST_INFERRED_NOISE)
 
     def odds(self) -> Floats:
         return self.odds_among(self.usual.allowed)
@@ -104,7 +117,7 @@ class Reader(MatrixPlayer):
     def learn_in(self, terms: Terms, own: int, rival: int | None) -> None:
         if rival is None:
             return
-        self._settle(terms.allowed, rival)
+        self._settle(terms.allowed, own, rival)
         situation = int(self.place[SITUATION])
         own_due, rival_due = self.due[situation]
         if terms.is_usual_choice:
@@ -112,6 +125,12 @@ class Reader(MatrixPlayer):
                 self._judge(kept=rival == rival_due)
             if self.dice.turn:  # A first move answers nothing.
                 self.model.learn(situation, rival)
+        if (
+            self.noise
+            and (self.dice.turn + 1) % AMNESTY == 0
+            and self.accounts[EARNINGS] < self.fair
+        ):
+            self.accounts[SUSPICION] = 0
         self.planner.visits[own, rival] += 1
         cell = own * len(self.rival_moves) + rival
         self.place[:] = (situation * self.payoffs.size + cell) % len(self.due), own == own_due
@@ -153,7 +172,7 @@ class Reader(MatrixPlayer):
         least = min(self.model.counts.min(), self.planner.visits.min(), self.accounts.min())
         if least < 0 or not 0 <= self.place[SITUATION] < len(self.due):
             raise ValueError("its memory makes no sense")
-        self.model.refresh()
+        self.model.refresh(self.noise)
 
     def _stranger(self, game: MatrixGame, situations: Sequence[Sequence[Cell]]) -> Floats:
         """[situation, move]: a rival that keeps the bargain when it was kept, and else punishes."""
@@ -161,8 +180,7 @@ class Reader(MatrixPlayer):
         kept = [last in cycle or last[0] == due(cycle, before)[0] for *before, last in situations]
         faithful = slips(size, 1 - KEEPS_FAITH)[self.due[:, 1]]
         vengeful = slips(size, 1 - RETALIATES)[retaliation(game, 1 - self.seat)]
-        chosen: Floats = np.where(np.array(kept)[:, None], faithful, vengeful)
-        return chosen @ slips(size, game.noise)
+        return np.where(np.array(kept)[:, None], faithful, vengeful)
 
     def _judge(self, *, kept: bool) -> None:
         slip = min(max(self.noise, LEAST_NOISE), 1 - LEAST_NOISE)
@@ -173,7 +191,8 @@ class Reader(MatrixPlayer):
     def _plan(self, sweeps: int) -> None:
         selfish = (1 + self.difficulty) / 2
         payoffs = selfish * self.gains + (1 - selfish) * self.rival_gains
-        self.planner.plan(payoffs, self.model.odds, sweeps)
+        self.model.refresh(self.noise)
+        self.planner.plan(payoffs, self.model.odds, self.noise, sweeps)
 
     def _favourite(self, allowed: Sequence[int]) -> int:
         situation = self.place[SITUATION]
@@ -183,14 +202,17 @@ class Reader(MatrixPlayer):
 
     def _over_security(self, allowed: Sequence[int]) -> tuple[Floats, Floats]:
         """What each allowed move gains over the security value, and the odds that secure that."""
-        gains = self.planner.slips.take(allowed, axis=0) @ self.gains
+        gains = self.noisy_gains.take(allowed, axis=0)
         safest, _, value = solve(gains)
         return gains - value, safest
 
-    def _settle(self, allowed: Sequence[int], rival: int) -> None:
+    def _settle(self, allowed: Sequence[int], own: int, rival: int) -> None:
         """The bank counts what its odds expected against the move that came, and so never luck."""
-        gain = self.odds_among(allowed) @ self._over_security(allowed)[0][:, rival]
-        self.accounts[BALANCE] = min(max(self.accounts[BALANCE] + gain, 0), CEILING)
+        odds, accounts = self.odds_among(allowed), self.accounts
+        gain = odds @ self._over_security(allowed)[0][:, rival]
+        accounts[BALANCE] = min(max(accounts[BALANCE] + gain, 0), CEILING)
+        accounts[EARNINGS] += RECENCY * (self.gains[own, rival] - accounts[EARNINGS])
+        accounts[SLIPS] += own not in allowed or not odds[allowed.index(own)]
 
 
 def _scaled(payoffs: Floats) -> Floats:
