@@ -1,5 +1,6 @@
 """Small logs for tests, written as text."""
 
+import shlex
 from textwrap import dedent
 
 import pytest
@@ -26,6 +27,28 @@ def refusal(folder, text, **options):
         analyze(folder, text, **options)
     (line,) = str(caught.value).splitlines()
     return line
+
+
+def as_told(folder, text, **options):
+    """The analysis, with the flags that its refusal ends in."""
+    message = refusal(folder, text, **options)
+    assert len(message.replace(str(folder), "")) < 300
+    words = shlex.split(message[message.index(" --", message.rindex("; ")) :])
+    for flag, value in zip(words[::2], words[1::2], strict=True):
+        name = flag.removeprefix("--")
+        if name in ("columns", "moves"):
+            options[name] = dict(pair.split("=") for pair in value.split(","))
+        elif name == "where":
+            options.setdefault(name, []).append(value)
+        else:
+            options[name] = {"seat": int, "seats": lambda text: text.split(",")}.get(name, str)(
+                value
+            )
+    return analyze(folder, text, **options)
+
+
+def sizes(analysis):
+    return {person.player: (person.rounds, person.missed) for person in analysis.players}
 
 
 def pairs(person):

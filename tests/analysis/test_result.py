@@ -99,7 +99,7 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
 def test_the_page_stands_alone_and_names_stay_text(tmp_path):
     analyze(tmp_path, AWKWARD, by="team", players=["mimic"]).write_html(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.count("<svg") == 5
+    assert page.count("<svg") == 7
     assert "&lt;script&gt;" in page
     assert not re.search(r'<script|<b>|(src|href)="(?!#|data:)', page)
 

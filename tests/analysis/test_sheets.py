@@ -1,14 +1,19 @@
 """However a log was saved, it gives the clean file's result."""
 
 import csv
+import gzip
 import io
+import json
 import random
+import zipfile
 
 import openpyxl
+import pandas
 import pytest
 
 import outread
 from benchmarks.habit_logs import HEADER, simulate
+from outread.core.sheets import read_sheets
 from tests.analysis.logs import refusal, write
 
 ROWS = [
@@ -41,7 +46,35 @@ def workbook(*sheets):
     return out.getvalue()
 
 
+def zipped(**files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name.replace("_dot_", "."), data)
+    return out.getvalue()
+
+
+OBJECTS = [
+    dict(zip(HEADER, [game, int(number), *(cell or None for cell in rest)], strict=True))
+    for game, number, *rest in ROWS
+]
+
 SAVED = {
+    "gzip": gzip.compress(text().encode()),
+    "zip": zipped(log_dot_csv=text()),
+    "zip of parts, with other files": zipped(
+        **{"data/a.csv": text(ROWS[:80]), "__MACOSX/data/._a.csv": b"\0\5", "README.txt": '"Hi'},
+        b_dot_json=json.dumps(OBJECTS[80:]),
+        paper_dot_pdf=b"%PDF\0",
+        same_dot_dta=b"<stata_dta>",
+    ),
+    "json": json.dumps(OBJECTS, indent=2).encode(),
+    "json in an object": json.dumps({"study": "one", "trials": OBJECTS}).encode(),
+    "json lines": "\n".join(map(json.dumps, OBJECTS)).encode(),
+    "json lines of lists": f"{json.dumps(OBJECTS[:9])}\n{json.dumps(OBJECTS[9:])}".encode(),
+    "json columns": pandas.DataFrame(OBJECTS).to_json().encode(),
+    "a stray quote in the title": ('"Class 5\n' + text()).encode(),
+    "totals": text([*ROWS, ["Total", "9720", "", "239", "239"]]).encode(),
     "semicolons": text(delimiter=";").encode(),
     "tabs": text(delimiter="\t").encode(),
     "pipes": text(delimiter="|").encode(),
@@ -96,6 +129,38 @@ def test_a_log_saved_another_way_gives_the_same_result(tmp_path, clean, form):
     assert result(tmp_path, SAVED[form]) == clean
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        OBJECTS,
+        iter(OBJECTS),
+        [HEADER, *ROWS],
+        pandas.DataFrame(OBJECTS),
+        pandas.DataFrame(OBJECTS).convert_dtypes().set_index(["player", "round"]),
+        pandas.DataFrame(OBJECTS).astype({"move": "category", "round": float}),
+        pandas.DataFrame(OBJECTS).to_dict("list"),
+        list(pandas.DataFrame(OBJECTS).itertuples(index=False)),
+    ],
+)
+def test_rows_in_memory_give_the_files_result(clean, table):
+    assert outread.analyze(table, players=["mimic", "cycle"]).as_json() == clean
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(log_dot_csv=data)])
+def test_the_limit_holds_for_what_a_file_unpacks_to(tmp_path, pack):
+    (path := tmp_path / "log").write_bytes(pack(b"round,move\n" + b"1,rock\n" * 1000))
+    assert len([*next(read_sheets(path, None, str.isalpha, limit=7011)).rows]) == 1001
+    with pytest.raises(outread.OutreadError, match="over the limit"):
+        next(read_sheets(path, None, str.isalpha, limit=7010))
+
+
+def test_one_file_of_an_archive_can_be_chosen(tmp_path):
+    (path := tmp_path / "logs.zip").write_bytes(
+        zipped(**{"a/one.csv": text(), "a/two.csv": text()})
+    )
+    assert outread.analyze(path, where="file=two", players=[]).rounds == len(ROWS)
+
+
 @pytest.mark.parametrize(("name", "encoding"), [("Наташа", "cp1251"), ("山田さくら", "cp932")])
 def test_an_old_encoding_is_guessed_and_said(tmp_path, name, encoding):
     path = write(tmp_path, f"player,round,move\n{name},1,R\n", encoding=encoding)
@@ -121,8 +186,16 @@ def test_an_encoding_can_be_named(tmp_path):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x81", "not a CSV"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), "save it as .xlsx"),
         (SAVED["xlsx"][:2000], "not a whole .xlsx"),
+        (SAVED["gzip"][:200], "not a whole .gz"),
+        (SAVED["json"][:200], "not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "an R data file"),
+        (gzip.compress(b"X\n\0\0\0\3"), "an R data file"),
+        (b"<stata_dta><header>", "a Stata file"),
+        (b"\x72\2\1\0\5\0", "a Stata file"),
+        (zipped(readme_dot_txt="Hello", log_dot_sav=b"$FL2@(#) SPSS"), "an SPSS file"),
     ],
-    ids=["empty", "header only", "picture", "xls", "cut short"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_is_no_log_is_refused(tmp_path, data, cause):
     with pytest.raises(outread.OutreadError, match=cause):

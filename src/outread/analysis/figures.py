@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from outread.analysis.groups import SHARES, Group
+from outread.analysis.curves import NOT_SHARES
+from outread.analysis.groups import OF_PEOPLE, SHARES, Group
 from outread.analysis.people import Person, transition
-from outread.analysis.tables import label, names_of
+from outread.analysis.tables import CURVES, label, names_of
 from outread.core.arrays import Bools, Floats
 from outread.core.files import FilePath
 from outread.core.seeds import generator
@@ -30,7 +31,7 @@ MOST_PANELS = 3
 MOST_LABELS_ACROSS = 10
 DARK = 0.6
 """How far along the scale of colours a cell needs white text."""
-LONGEST_LABEL = 24
+LONGEST_LABEL = 32
 INK, GREY, STRIPE = "#1d2026", PALETTE[-1], "#f5f5f5"
 
 AXES = {
@@ -38,22 +39,45 @@ AXES = {
     "stay": "Share of rounds with the same move again",
     "habits": "Share of people",
     "replay": "Score a round against a person, in replay",
+    "openings": "Share of first moves",
+    "response_time": "Median response time in seconds",
+    "models": "Share of people whom it fits best",
+    "strategies": "Share of people",
 }
+STEPS = {"stay": "Stay", "up": "Step up", "down": "Step down"}
+WITH_CHANCE = ("shares", "openings", *STEPS)
 
 
 def figures(people: Sequence[Person], groups: Sequence[Group]) -> Iterator[tuple[str, Figure]]:
     """Each plot with its kind of measure. Save one before asking for the next: its style ends."""
     shown = [_some([person for person in people if person.group == g.group]) for g in groups]
+    legend = 0.25 * math.ceil(len(groups) / MOST_PANELS) * (len(groups) > 1)
     for kind in AXES:
         names = names_of(kind, groups)[: MOST_HABITS if kind == "habits" else None]
         if not names:
             continue
-        row = 0.14 + (0.1 if kind == "habits" else 0.18) * len(groups)
-        legend = 0.25 * math.ceil(len(groups) / MOST_PANELS) * (len(groups) > 1)
+        row = 0.14 + (0.1 if kind in OF_PEOPLE else 0.18) * len(groups)
         with figure(WIDTH, 0.75 + legend + row * len(names)) as drawing:
             _draw_means(drawing.subplots(), kind, names, groups, shown)
             _add_legend(drawing, groups)
             yield kind, drawing
+    if names := names_of("up", groups):
+        with figure(WIDTH, 0.9 + legend + (0.14 + 0.18 * len(groups)) * len(names)) as drawing:
+            panels = drawing.subplots(1, len(STEPS), sharex=True, sharey=True)
+            for axes, (kind, title) in zip(panels, STEPS.items(), strict=True):
+                _draw_means(axes, kind, names, groups, shown)
+                axes.set(xlabel=title)
+            _add_legend(drawing, groups)
+            yield "steps", drawing
+    for axis in groups[0].curves:
+        if names := [n for n in CURVES if any(n in group.curves[axis] for group in groups)]:
+            down = math.ceil(len(names) / 2)
+            with figure(WIDTH, 0.3 + legend + 1.9 * down) as drawing:
+                for index, name in enumerate(names, 1):
+                    axes = drawing.add_subplot(down, min(len(names), 2), index)
+                    _draw_curves(axes, axis, name, groups)
+                _add_legend(drawing, groups)
+                yield f"by_{axis}", drawing
     if names_of("transitions", groups):
         across = min(len(groups), MOST_PANELS)
         down = math.ceil(len(groups) / across)
@@ -108,18 +132,33 @@ def _draw_means(
                 axes.plot(estimate.interval, [middle] * 2, color=INK, lw=1.3, zorder=3)
             axes.plot(estimate.mean, middle, marker, mfc=colour, mec=INK, mew=0.8, ms=5, zorder=4)
     sizes = {len(group.moves) for group in groups}
-    if kind == "replay" or (kind != "habits" and len(sizes) == 1):
+    if kind == "replay" or (kind in WITH_CHANCE and len(sizes) == 1):
         chance = 0 if kind == "replay" else 1 / sizes.pop()
         axes.axvline(chance, color=GREY, linewidth=0.8, linestyle="--")
     if kind in SHARES:
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.set_xlim(-0.015, max(axes.get_xlim()[1], 0.5))
     axes.set_yticks(range(len(names)), [_short(label(kind, name)) for name in names])
-    axes.set(xlabel=AXES[kind], ylim=(len(names) - 0.5, -0.5))
+    axes.set(xlabel=AXES.get(kind), ylim=(len(names) - 0.5, -0.5))
     axes.grid(visible=False, axis="y")
     if len(groups) > 1:
         for row in range(1, len(names), 2):
             axes.axhspan(row - 0.5, row + 0.5, color=STRIPE, linewidth=0, zorder=0)
+
+
+def _draw_curves(axes: Axes, axis: str, name: str, groups: Sequence[Group]) -> None:
+    for index, group in enumerate(groups):
+        points, (colour, marker) = group.curves[axis].get(name, []), _look(index)
+        middles = [(point.first + point.last) / 2 for point in points]
+        axes.plot(middles, [point.mean for point in points], marker=marker, color=colour, ms=3)
+        if points and len(groups) <= MOST_PANELS:
+            low, high = np.array([point.interval or (np.nan, np.nan) for point in points]).T
+            axes.fill_between(middles, low, high, color=colour, alpha=0.15, linewidth=0)
+    if name not in NOT_SHARES:
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.set_title(CURVES[name], fontsize="medium")
+    axes.set(xlabel=axis.capitalize())
 
 
 def _add_legend(drawing: Figure, groups: Sequence[Group]) -> None:

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from outread.analysis.layout import ReadOptions
-from outread.analysis.log import NEW_GAME
-from outread.analysis.steps import read_log, table_of
+from outread.analysis.reading.log import NEW_GAME, read_log
+from outread.analysis.reading.options import ReadOptions
 from outread.core.arrays import Ints
 from outread.core.errors import BadFile
 from outread.core.files import FilePath
 from outread.core.progress import no_progress
+from outread.games.matrix.rules import RockPaperScissors
 from outread.prediction.habits.situations import MISSED
 
 
 def read_games(path: FilePath, encoding: str | None = None) -> list[Ints]:
     """Each person's game as rows of `move, opponent's move`, without missed rounds."""
-    options, games = ReadOptions({}, {}, None, None, False, encoding), []
-    for person in read_log([path], table_of("rps"), options, no_progress).records:
+    options, games = ReadOptions(encoding=encoding), []
+    for person in read_log([path], RockPaperScissors(), options, no_progress).records:
         rounds = np.column_stack([person.moves, person.rival_moves]).astype(np.int64)
         parts = np.split(rounds, np.flatnonzero(person.steps == NEW_GAME))
         games += [game[(game != MISSED).all(axis=1)] for game in parts]

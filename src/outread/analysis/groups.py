@@ -7,18 +7,22 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import TypeAlias
 
 import numpy as np
 
-from outread.analysis.cells import natural
+from outread.analysis.curves import Curves
+from outread.analysis.models.fit import MODELS
 from outread.analysis.people import ANY, Person
+from outread.analysis.reading.cells import natural
 from outread.core.arrays import Floats
 from outread.core.intervals import Interval, RunningMean, share_interval, student_interval
 
-SHARES = ("shares", "transitions", "stay", "shift", "habits")
+OF_PEOPLE = ("habits", "models", "strategies")
+"""The kinds of measure that are shares of people."""
+SHARES = ("shares", "transitions", "stay", "shift", "up", "down", "openings", "replies", *OF_PEOPLE)
 """The kinds of measure that lie between 0 and 1."""
 EVERY_PAIR_UP_TO = 4
 """More groups than this are each compared with the first alone."""
@@ -41,7 +45,10 @@ Estimates: TypeAlias = dict[str, dict[str, Estimate]]
 
 @dataclass(frozen=True)
 class Group:
-    """The totals of a group's people, and their means as `measures[kind][name]`."""
+    """The totals of a group's people, and their means as `measures[kind][name]`.
+
+    `models` counts the people whom each fits best, and `strategies` are a dilemma's shares.
+    """
 
     group: str
     people: int
@@ -51,6 +58,10 @@ class Group:
     transitions: dict[str, dict[str, int]]
     after: dict[str, dict[str, int]]
     measures: Estimates
+    steps: dict[str, dict[str, int]]
+    models: dict[str, int]
+    curves: Curves = field(default_factory=dict)
+    strategies: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -125,6 +136,11 @@ def _values(people: Sequence[Person], habits: Sequence[str]) -> Values:
         if person.missed < person.rounds:
             measures["habits"] = {ANY: float(bool(found))}
             measures["habits"] |= {name: float(name in found) for name in habits}
+        if person.models:
+            fitted = {model.name for model in person.models}
+            measures["models"] = {
+                n: float(n == person.models[0].name) for n in MODELS if n in fitted
+            }
         for kind, named in measures.items():
             for name, value in named.items():
                 by_person = values.setdefault(kind, {}).setdefault(name, {})
@@ -147,6 +163,8 @@ def _group(name: str, people: Sequence[Person], values: Values) -> Group:
             kind: {key: _mean(kind, [*each.values()]) for key, each in named.items() if each}
             for kind, named in values.items()
         },
+        steps={result: _total([p.steps[result] for p in people]) for result in first.steps},
+        models={name: int(sum(each.values())) for name, each in values.get("models", {}).items()},
     )
 
 
@@ -156,7 +174,7 @@ def _total(counts: Sequence[Mapping[str, int]]) -> dict[str, int]:
 
 def _mean(kind: str, values: Sequence[float]) -> Estimate:
     mean = math.fsum(values) / len(values)
-    if kind == "habits":
+    if kind in OF_PEOPLE:
         return Estimate(mean, share_interval(sum(values), len(values)), len(values))
     running = RunningMean()
     for value in values:

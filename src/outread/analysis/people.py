@@ -6,19 +6,18 @@ from typing import TypeAlias
 
 import numpy as np
 
-from outread.analysis.log import NEW_GAME, PersonRounds
+from outread.analysis.habits import find_habits
+from outread.analysis.models.fit import Model, fit_models
+from outread.analysis.reading.log import NEW_GAME, PersonRounds
 from outread.analysis.replay import Replayer
-from outread.core.arrays import Bools, Ints
+from outread.analysis.stakes import RESULTS, is_opposed, results, steps_up
+from outread.core.arrays import Bools, Floats, Ints
 from outread.core.explanation import Habit
 from outread.core.progress import Advance, ignore
 from outread.games.matrix.rules import MatrixGame, SeatView
-from outread.prediction.habits.finder import HabitFinder
-from outread.prediction.habits.situations import MISSED, PERIODS
+from outread.prediction.habits.situations import MISSED
 
 ROUNDS_A_JOB = 2_000
-LONGEST_GAP = int(PERIODS.max())
-"""Up to this many absent rounds are taken as missed, so that a cycle keeps its place."""
-RESULTS = {"win": 1, "draw": 0, "loss": -1}
 ANY = "any"
 
 Measures: TypeAlias = dict[str, dict[str, float | None]]
@@ -32,6 +31,11 @@ class Person:
     `transitions[a][b]` is how often move b came straight after a. `after[result]` counts `stay` and
     `shift` in the round after a `win`, a `draw`, a `loss` or `any` round. `score` is their mean
     payoff, and `replay` the mean payoff that each of our players expects against them.
+
+    Where three moves beat each other in turn, `steps[result]` counts `stay`, `up` to the move that
+    beats their last, and `down`. Where both sides can gain, `openings` counts the first moves of
+    their games, and `replies["a/b"]` their moves after a round of their a and the other's b.
+    `response_times` are medians in seconds, of all their moves (`any`) and after each result.
     """
 
     player: str
@@ -46,9 +50,14 @@ class Person:
     score: float | None
     habits: tuple[Habit, ...]
     replay: dict[str, float | None]
+    steps: dict[str, dict[str, int]]
+    openings: dict[str, int]
+    replies: dict[str, dict[str, int]]
+    response_times: dict[str, float | None]
+    models: tuple[Model, ...]
 
     def measures(self) -> Measures:
-        return {
+        measures = {
             "shares": _shares(self.moves),
             "transitions": {
                 transition(last, move): share
@@ -60,6 +69,18 @@ class Person:
             "score": {"own": self.score},
             "replay": self.replay,
         }
+        where_they_apply = {
+            "up": {result: _shares(counts)["up"] for result, counts in self.steps.items()},
+            "down": {result: _shares(counts)["down"] for result, counts in self.steps.items()},
+            "openings": _shares(self.openings),
+            "replies": {
+                transition(last, move): share
+                for last, counts in self.replies.items()
+                for move, share in _shares(counts).items()
+            },
+            "response_time": self.response_times,
+        }
+        return measures | {kind: each for kind, each in where_they_apply.items() if each}
 
 
 def transition(last: str, move: str) -> str:
@@ -83,6 +104,7 @@ def examine(
     game: MatrixGame,
     players: Sequence[str],
     seed: int,
+    fit: bool,
     records: Sequence[PersonRounds],
     advance: Advance = ignore,
 ) -> list[Person]:
@@ -100,12 +122,18 @@ def examine(
         replay = {
             each.spec: each.earnings(record, advance_share) for each in replayers[record.seat]
         }
-        people.append(_person(record, game.side(record.seat), replay))
+        people.append(_person(record, game, replay, fit_models(record, game) if fit else ()))
         advance_share(len(record.moves))
     return people
 
 
-def _person(record: PersonRounds, side: SeatView, replay: dict[str, float | None]) -> Person:
+def _person(
+    record: PersonRounds,
+    game: MatrixGame,
+    replay: dict[str, float | None],
+    models: tuple[Model, ...],
+) -> Person:
+    side = game.side(record.seat)
     moves, size = record.moves.astype(np.int64), len(side.moves)
     moved = moves != MISSED
     settled = moved & (record.rival_moves != MISSED)
@@ -113,7 +141,11 @@ def _person(record: PersonRounds, side: SeatView, replay: dict[str, float | None
     follows = moved[:-1] & moved[1:] & (record.steps[1:] == 1)
     last, following = moves[:-1][follows], moves[1:][follows]
     pairs = np.bincount(last * size + following, minlength=size * size).reshape(size, size)
-    stayed, results = last == following, np.sign(payoffs[:-1][follows])
+    signs = np.where(settled, results(game, record.seat)[moves, record.rival_moves], np.nan)
+    after = {name: signs[:-1][follows] == sign for name, sign in RESULTS.items()}
+    after[ANY] = np.ones(len(last), np.bool_)
+    ups, shared = steps_up(game, record.seat), not is_opposed(game)
+    openings = moves[moved & (record.steps == NEW_GAME)]
     return Person(
         player=record.player,
         group=record.group,
@@ -123,25 +155,55 @@ def _person(record: PersonRounds, side: SeatView, replay: dict[str, float | None
         missed=int((~moved).sum()),
         moves=_named(side, np.bincount(moves[moved], minlength=size)),
         transitions={move: _named(side, row) for move, row in zip(side.moves, pairs, strict=True)},
-        after={name: _stays(stayed[results == sign]) for name, sign in RESULTS.items()}
-        | {ANY: _stays(stayed)},
+        after={name: _stays((last == following)[rounds]) for name, rounds in after.items()},
         score=float(payoffs[settled].mean()) if settled.any() else None,
-        habits=_habits(record, side),
+        habits=find_habits(record, game),
         replay=replay,
+        steps={} if ups is None else _steps(ups, last, following, after),
+        openings=_named(side, np.bincount(openings, minlength=size)) if shared else {},
+        replies=_replies(side, last, record.rival_moves[:-1][follows], following) if shared else {},
+        response_times=_response_times(record.seconds, record.seconds[1:][follows], after),
+        models=models,
     )
 
 
-def _habits(record: PersonRounds, side: SeatView) -> tuple[Habit, ...]:
-    finder = HabitFinder(*side)
-    columns = (record.moves.tolist(), record.rival_moves.tolist(), record.steps.tolist())
-    for move, rival_move, step in zip(*columns, strict=True):
-        if step == NEW_GAME or step > LONGEST_GAP + 1:
-            finder.new_game()
-        else:
-            for _ in range(step - 1):
-                finder.observe(MISSED)
-        finder.observe(move, rival_move)
-    return tuple(finder.explain().habits)
+def _steps(
+    ups: Ints, last: Ints, following: Ints, after: dict[str, Bools]
+) -> dict[str, dict[str, int]]:
+    kinds = {
+        "stay": following == last,
+        "up": following == ups[last],
+        "down": ups[following] == last,
+    }
+    return {
+        result: {name: int(taken[rounds].sum()) for name, taken in kinds.items()}
+        for result, rounds in after.items()
+    }
+
+
+def _replies(
+    side: SeatView, last: Ints, answers: Ints, following: Ints
+) -> dict[str, dict[str, int]]:
+    counts = np.zeros((*side.payoffs.shape, len(side.moves)), np.int64)
+    known = answers != MISSED
+    np.add.at(counts, (last[known], answers[known], following[known]), 1)
+    return {
+        f"{own}/{theirs}": _named(side, counts[row, column])
+        for row, own in enumerate(side.moves)
+        for column, theirs in enumerate(side.rival_moves)
+    }
+
+
+def _response_times(
+    every: Floats, following: Floats, after: dict[str, Bools]
+) -> dict[str, float | None]:
+    if np.isnan(every).all():
+        return {}
+    times = {result: following[rounds] for result, rounds in after.items()} | {ANY: every}
+    return {
+        result: None if np.isnan(each).all() else float(f"{np.nanmedian(each):.6g}")
+        for result, each in times.items()
+    }
 
 
 def _named(side: SeatView, counts: Ints) -> dict[str, int]:

@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from outread.analysis.log import NEW_GAME, PersonRounds
+from outread.analysis.reading.log import NEW_GAME, PersonRounds
 from outread.catalog import make_player
 from outread.core.progress import Advance
 from outread.games.matrix.player import MatrixPlayer

@@ -13,6 +13,8 @@ from outread.reports.pages import render_page
 from outread.reports.spreadsheets import write_csv
 
 FORMAT = 1
+WHERE_THEY_APPLY = ("steps", "openings", "replies", "response_times", "models", "strategies")
+"""Keys that the JSON leaves out while they are empty."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +47,7 @@ class Analysis:
 
     def as_json(self) -> Json:
         """Everything but the notes, so that it does not depend on how the log was saved."""
+        fitted = any(person.models for person in self.players)
         return {
             "format": FORMAT,
             "game": self.game,
@@ -55,7 +58,7 @@ class Analysis:
             "left_out": dict(self.left_out),
             "groups": [_plain(group) for group in self.groups],
             "comparisons": [_plain(comparison) for comparison in self.comparisons],
-            "players": [_plain(person) for person in self.players],
+            "players": [_plain(person) | _unfitted(person, fitted) for person in self.players],
         }
 
     def write_json(self, path: FilePath) -> None:
@@ -81,6 +84,7 @@ class Analysis:
             headline=_headline(self),
             sizes=tables.sizes_table(_headline(self), self.by, groups),
             tables={k: tables.measure_tables(k, groups, self.comparisons) for k in tables.TITLES},
+            curves=tables.curve_tables(groups),
             people=tables.people_table(people, groups, sentences=True),
             plots=inline_figures(people, groups),
             examples=tables.habit_examples(people, groups),
@@ -106,7 +110,8 @@ def report(analysis: Analysis) -> list[tables.TextTable]:
     groups, comparisons = analysis.groups, analysis.comparisons
     parts = [tables.measure_tables(kind, groups, comparisons) for kind in tables.TITLES]
     people = tables.people_table(analysis.players, groups, sentences=False)
-    return [people, tables.sizes_table(_headline(analysis), analysis.by, groups), *chain(*parts)]
+    sizes = tables.sizes_table(_headline(analysis), analysis.by, groups)
+    return [people, *tables.curve_tables(groups), sizes, *chain(*parts)]
 
 
 def _headline(analysis: Analysis) -> str:
@@ -118,4 +123,9 @@ def _headline(analysis: Analysis) -> str:
 def _plain(part: Person | Group | Comparison) -> Json:
     """With lists for tuples, just as it would be read back."""
     plain: Json = json.loads(json.dumps(part, default=asdict))
-    return plain
+    return {key: each for key, each in plain.items() if each or key not in WHERE_THEY_APPLY}
+
+
+def _unfitted(person: Person, others_are: bool) -> Json:
+    """Somebody who never moved has no models, and a program should still find the key."""
+    return {"models": []} if others_are and not person.models else {}

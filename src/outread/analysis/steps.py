@@ -1,34 +1,38 @@
-"""From files to a result: read the log, examine each person, and sum up."""
+"""From a log to a result: examine each person, and sum up."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from outread.analysis.cells import Vocabulary, tidy
-from outread.analysis.groups import summarise
-from outread.analysis.layout import ReadOptions
-from outread.analysis.log import Log, PersonRounds, arrange
+import numpy as np
+
+from outread.analysis.curves import CurveMaker
+from outread.analysis.groups import Estimate, Group, summarise
+from outread.analysis.habits import same_rules
 from outread.analysis.people import Person, batches, examine
+from outread.analysis.reading.log import Log, PersonRounds
 from outread.analysis.result import Analysis
-from outread.analysis.rows import Rows
+from outread.analysis.stakes import cooperative_move
 from outread.arena.executors import JOBS_PER_WORKER, in_order, open_executor
 from outread.catalog import PLAYERS, GameSpec, default_player, make_game, resolve_player
-from outread.core.errors import BadFile, SpecError, quoted
-from outread.core.files import FilePath
-from outread.core.game import check_seat
+from outread.core.errors import SpecError, quoted
+from outread.core.intervals import Interval
 from outread.core.progress import Advance, Reporter
-from outread.core.seeds import resolve_seed
+from outread.core.seeds import generator, resolve_seed
 from outread.games.matrix.rules import MatrixGame
 from outread.prediction.habits.situations import MISSED
 
 EVERY_PLAYER_UP_TO = 200_000
 """Rounds. By default, a longer log is replayed by the default player alone."""
+DIGITS = 9
 
 
 def table_of(game: GameSpec) -> MatrixGame:
     table = make_game(game)
     if not isinstance(table, MatrixGame):
-        raise SpecError(f"{table.name} is not a table of payoffs; expected rps or a .toml table")
+        raise SpecError(
+            f"{table.name} is not a table of payoffs; expected rps, dilemma or a .toml table"
+        )
     return table
 
 
@@ -43,36 +47,20 @@ def check_players(specs: Iterable[str] | None, game: MatrixGame) -> list[str] | 
     return [*dict.fromkeys(named)]
 
 
-def read_log(
-    paths: Sequence[FilePath], game: MatrixGame, options: ReadOptions, progress: Reporter
-) -> Log:
-    seat = None if options.seat is None else check_seat(options.seat)
-    words = Vocabulary(game, options.moves, seat)
-    rows = Rows(game.name, words, options)
-    for path, label in zip(paths, _labels(paths), strict=True):
-        rows.read(path, progress, label)
-    layouts = [source.layout for source in rows.sources]
-    if any(layout.round is None for layout in layouts):
-        rows.notes.append("With no column of rounds, the rows were taken in their order.")
-    seatless = any(len(layout.sides) == 1 and layout.seat is None for layout in layouts)
-    if seatless and seat is None and not (words.symmetric or words.moves_tell_seats):
-        rows.notes.append("People play the table's rows, seat 0; --seat 1 gives them its columns.")
-    return arrange(rows)
-
-
 def analyze_log(
     log: Log,
     game: MatrixGame,
     by: str | None,
     players: Sequence[str] | None,
+    fit: bool,
     seed: int,
     workers: int,
     progress: Reporter,
 ) -> Analysis:
     notes = list(log.notes)
-    if players is None and log.rounds > EVERY_PLAYER_UP_TO:
-        players = [default_player(game)]
-        notes.append(f"In so long a log only {players[0]} is replayed; --player all adds the rest.")
+    if players is None and (fit or log.rounds > EVERY_PLAYER_UP_TO):
+        players, cause = [default_player(game)], "With --fit" if fit else "In so long a log"
+        notes.append(f"{cause} only {players[0]} is replayed; --player all adds the rest.")
     elif players is None:
         players = [*PLAYERS[game.family]]
     if all((record.rival_moves == MISSED).all() for record in log.records):
@@ -82,11 +70,51 @@ def analyze_log(
         )
     for name, count in log.left_out.items():
         notes.append(f"Rows of another game, {quoted(name)}, were left out: {count:,}.")
-    examine_batch = partial(examine, game, players, resolve_seed(seed))
+    seats = {record.seat for record in log.records}
+    if fit and any("win-stay-lose-shift" in each for s in seats for each in same_rules(game, s)):
+        notes.append(
+            "In this game best-reply and win-stay-lose-shift are the same rule. "
+            "People whom they fit alike are counted under win-stay-lose-shift."
+        )
+    seed = resolve_seed(seed)
+    examine_batch = partial(examine, game, players, seed, fit)
     with progress("Finding habits and replaying", log.rounds) as advance:
         people = tuple(_examine_all(examine_batch, batches(log.records), workers, advance))
     groups, comparisons = summarise(people)
+    members: dict[str, list[PersonRounds]] = {}
+    for record in log.records:
+        members.setdefault(record.group, []).append(record)
+    maker = CurveMaker(log.records, game)
+    groups = tuple(replace(group, curves=maker.curves(members[group.group])) for group in groups)
+    if fit and (cooperate := cooperative_move(game)) is not None:
+        groups = tuple(_with_strategies(g, members[g.group], cooperate, seed) for g in groups)
     return Analysis(game.name, by, people, groups, comparisons, log.left_out, tuple(notes))
+
+
+def _with_strategies(
+    group: Group, records: Sequence[PersonRounds], cooperate: int, seed: int
+) -> Group:
+    from outread.analysis.models.strategies import STRATEGIES, estimate_strategies, gamma
+
+    mixture = estimate_strategies(records, cooperate, generator(seed, "resamples"))
+    if mixture is None:
+        return group
+    draws = np.vstack((mixture.estimate, *mixture.resamples))
+    draws = np.column_stack((draws, [*map(gamma, draws[:, -1])])).round(DIGITS)
+    *shares, tremble, noise = (
+        Estimate(
+            float(each[0]),
+            Interval(*np.quantile(each[1:], (0.025, 0.975)).tolist()) if len(each) > 1 else None,
+            mixture.people,
+        )
+        for each in draws.T
+    )
+    measures = {
+        "strategies": dict(zip(STRATEGIES, shares, strict=True)),
+        "trembles": {"rate": tremble, "gamma": noise},
+    }
+    strategies = {name: each.mean for name, each in measures["strategies"].items()}
+    return replace(group, measures=group.measures | measures, strategies=strategies)
 
 
 def _examine_all(
@@ -102,16 +130,3 @@ def _examine_all(
         for people in in_order(executor, task, jobs, ahead=JOBS_PER_WORKER * workers):
             advance(sum(person.rounds for person in people))
             yield from people
-
-
-def _labels(paths: Sequence[FilePath]) -> list[str]:
-    """The shortest names that tell the files apart."""
-    if not paths:
-        raise BadFile("there is no file to analyze")
-    seen = set()
-    for path in paths:
-        if (real := Path(path).resolve()) in seen:
-            raise BadFile(f"{path}: the file is given twice, so its rounds would be repeated")
-        seen.add(real)
-    stems = [Path(path).stem for path in paths]
-    return [tidy(name) for name in (stems if len(set(stems)) == len(paths) else map(str, paths))]

@@ -14,12 +14,27 @@ READING, WRITING = "Reading the log", "Files to write"
 
 def command(
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Logs of play: CSV, TSV or xlsx.")
+        list[Path],
+        typer.Argument(
+            metavar="FILE...", help="Logs: CSV, TSV, xlsx or JSON, also in .zip or .gz."
+        ),
     ],
     by: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Compare this column's groups, or `file`s.")
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Compare its groups, or `file`s. May be repeated."),
     ] = None,
-    game: Annotated[str, typer.Option(metavar="TABLE", help="A .toml table of payoffs.")] = "rps",
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN=VALUE", help="Keep these rows; also !=, < and >. May be repeated."
+        ),
+    ] = None,
+    fit: Annotated[
+        bool, typer.Option("--fit", help="Fit models to each person, and a dilemma's strategies.")
+    ] = False,
+    game: Annotated[
+        str, typer.Option(metavar="TABLE", help="rps, dilemma or a .toml table.")
+    ] = "rps",
     player: Annotated[
         list[str] | None,
         typer.Option(metavar="SPEC", help="One to replay, `all` or `none`. May be repeated."),
@@ -39,6 +54,24 @@ def command(
     seat: Annotated[
         int | None,
         typer.Option(min=0, max=1, help="1 if people play the columns.", rich_help_panel=READING),
+    ] = None,
+    seats: Annotated[
+        str,
+        typer.Option(
+            metavar="ROWS,COLUMNS",
+            help="The two values of the seat's column.",
+            rich_help_panel=READING,
+        ),
+    ] = "0,1",
+    header_row: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="The header's line.", rich_help_panel=READING),
+    ] = None,
+    app: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="The app in oTree's wide export.", rich_help_panel=READING
+        ),
     ] = None,
     same_people: Annotated[
         bool,
@@ -73,12 +106,17 @@ def command(
         files,
         game=game,
         by=by,
+        where=where,
+        fit=fit,
         moves=_pairs("--moves", moves, "0=rock,1=paper,2=scissors"),
         columns={
             role.lower(): name
             for role, name in _pairs("--columns", columns, "move=NAME,player=NAME").items()
         },
         seat=seat,
+        seats=seats.split(","),
+        header_row=header_row,
+        app=app,
         same_people=same_people,
         encoding=encoding,
         players=player,

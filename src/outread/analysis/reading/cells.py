@@ -1,15 +1,16 @@
 """What the text of one cell stands for: a name, a round's number, or a pair of moves."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from outread.core.errors import BadFile, SpecError, UnknownMove, not_one_of, one_of, quoted
 from outread.games.matrix.rules import RPS_MOVES, MatrixGame
 from outread.prediction.habits.situations import MISSED
 from outread.reports.spreadsheets import TEXT_MARK
 
-NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—", "\\n")
+NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–", "—", "\\n", "<na>", "[]")
 """What R, Python, databases and people write for a cell with nothing in it."""
 OTHER_NAMES = {"rock": ("stone", "✊"), "paper": ("✋",), "scissors": ("scissor", "✌")}
 
@@ -18,6 +19,8 @@ _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 _ROUND = re.compile(r"(?:round|trial|r|#)? ?(\d{1,3}(?:[., '’]\d{3}){1,4}|\d{1,15})")
 _THREE_DECIMALS = re.compile(r"\d{1,3}[.,]\d{3}")
 _EXPONENT = re.compile(r"\d(\.\d+)?e\+?0?\d")
+_AMOUNT = re.compile(r"\[?[$€£¥]? ?([-+]?[\d.,]+(?:e[-+]?\d+)?) ?(?:[$€£¥]|ms|s|points?|pts)?\]?")
+_LIST_OF_ONE = re.compile(r"""\[['"](.*)['"]\]""")
 _FORMULA_ERROR = re.compile(r"#(div/0|value|ref|name|num|null)[!?]")
 
 
@@ -53,19 +56,43 @@ def round_number(cell: str, *, plain: bool) -> int:
     raise BadFile(f"{quoted(cell)} is not a round's number; expected a whole number")
 
 
+def amount(cell: str, *, decimal_comma: bool) -> float:
+    """A payoff or a time, or NaN. Without `decimal_comma`, a comma sets off thousands."""
+    if not (number := _AMOUNT.fullmatch(folded(cell).replace("−", "-"))):
+        return math.nan
+    text = number[1]
+    if decimal_comma and "," in text:
+        text = text.replace(".", "").replace(",", ".")
+    try:
+        return float(text.replace(",", ""))
+    except ValueError:
+        return math.nan
+
+
+def has_decimal_comma(cells: Iterable[str]) -> bool:
+    return any(re.search(r"\b0,\d|,(\d{1,2}|\d{4,})\b|\.\d{3},", cell) for cell in cells)
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(folded(cell)))
+
+
 class Vocabulary:
     """The words for a game's moves. `codes` are the user's own, and come before any other."""
 
-    def __init__(self, game: MatrixGame, codes: Mapping[str, str], seat: int | None) -> None:
+    def __init__(
+        self, game: MatrixGame, codes: Mapping[str, str], seat: int | None, seats: Sequence[str]
+    ) -> None:
+        self.game, self.seats = game, seats
         self.moves = (game.moves, game.column_moves)
         self.symmetric = game.moves == game.column_moves and bool(
             (game.side(0).payoffs == game.side(1).payoffs).all()
         )
-        self._seat = seat
+        self.seat = seat
         self._words = [_words(moves) for moves in self.moves]
         self.moves_tell_seats = not {*map(folded, game.moves)} & {*map(folded, game.column_moves)}
-        self._codes = {folded(code): folded(name) for code, name in codes.items()}
-        for name in self._codes.values():
+        self.codes = {folded(code): folded(name) for code, name in codes.items()}
+        for name in self.codes.values():
             if all(name not in words for words in self._words):
                 names = dict.fromkeys(game.moves + game.column_moves)
                 raise SpecError(f"--moves: {not_one_of(name, 'a move', names)}")
@@ -74,6 +101,14 @@ class Vocabulary:
         word = self._word(cell)
         return any(words.get(word, MISSED) != MISSED for words in self._words)
 
+    def is_word(self, cell: str) -> bool:
+        """It is a move, and not by a number that something else could have as well."""
+        return self.is_move(cell) and not is_number(cell)
+
+    def is_known(self, cell: str) -> bool:
+        """It is a move, or it stands for a missed one."""
+        return any(self._word(cell) in words for words in self._words)
+
     def play(self, move: str, rival_move: str, seat_cell: str) -> tuple[int, int, int]:
         """A person's move and their rival's, by number or as `MISSED`, and the person's seat."""
         seat = self._seat_of(move, rival_move, folded(seat_cell))
@@ -81,38 +116,36 @@ class Vocabulary:
 
     def _word(self, cell: str) -> str:
         word = folded(cell)
-        return self._codes.get(word, word)
+        if listed := _LIST_OF_ONE.fullmatch(word):  # PsychoPy lists the keys that were pressed.
+            word = listed[1]
+        return self.codes.get(word, word)
 
     def _seat_of(self, move: str, rival_move: str, cell: str) -> int:
         if self.symmetric:
             return 0
         if cell:
-            if cell not in ("0", "1"):
-                raise BadFile(f"{quoted(cell)} is not a seat; expected 0 (rows) or 1 (columns)")
-            return int(cell)
-        if self._seat is None and self.moves_tell_seats:
+            seats = [*map(folded, self.seats)]
+            if cell not in seats:
+                raise BadFile(
+                    f"{quoted(cell)} is not a seat; expected {seats[0]} (rows) or {seats[1]} "
+                    "(columns); name the two with --seats ROWS,COLUMNS"
+                )
+            return seats.index(cell)
+        if self.seat is None and self.moves_tell_seats:
             rows, columns = self._words
             own, rival = self._word(move), self._word(rival_move)
             return int(own not in rows or rival not in columns)
-        return self._seat or 0
+        return self.seat or 0
 
     def _number(self, cell: str, seat: int) -> int:
         word, moves = self._word(cell), self.moves[seat]
         if word in self._words[seat]:
             return self._words[seat][word]
-        if _NUMBER.fullmatch(word) and not self._codes:
-            example = ",".join(f"{number}={move}" for number, move in enumerate(moves))
-            raise NumberedMove(
-                f"{quoted(cell)} is a number, which could be any move; "
-                f"say which is which, as in --moves {example}"
-            )
+        if is_number(word) and not self.codes:
+            raise UnknownMove(f"{quoted(cell)} is a number, which could be any move")
         if len(starts := [move for move in moves if folded(move)[0] == word]) > 1:
-            raise UnknownMove(f"{quoted(cell)} could be {one_of(starts)}; say which with --moves")
-        raise UnknownMove(not_one_of(tidy(cell), "a move", [*moves, *self._codes]))
-
-
-class NumberedMove(UnknownMove):
-    """A number in a column of moves, with nothing to say which move it is."""
+            raise UnknownMove(f"{quoted(cell)} could be {one_of(starts)}")
+        raise UnknownMove(not_one_of(tidy(cell), "a move", [*moves, *self.codes]))
 
 
 def is_empty(cell: str) -> bool:
