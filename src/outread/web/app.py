@@ -6,18 +6,20 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from outread.core.release import __version__
 from outread.hosting.host import Host
 from outread.hosting.limits import Throttle
+from outread.hosting.opponents.limits import CALLS_A_MINUTE, LARGEST_SAVE
+from outread.hosting.opponents.service import Opponents
 from outread.hosting.storage.database import CONNECTIONS, Database
 from outread.hosting.storage.store import Store
 from outread.hosting.studies.course import Study
-from outread.web import api, classes, pages, problems, researcher, study, wap
+from outread.web import api, classes, opponents, pages, problems, researcher, study, wap
 from outread.web.context import Settings
 from outread.web.guard import Guard
+from outread.web.origins import Origins
 from outread.web.rendering import STATIC
 
 SWEEP_SECONDS = 15
@@ -25,7 +27,7 @@ STARTING_AT_ONCE = 16
 MOVING_ON_SQLITE = 2
 """It has one writer at a time, so more threads would only queue."""
 
-_OPEN = (api.open_router, api.router, pages.router, classes.router, wap.router)
+_OPEN = (api.open_router, api.router, opponents.router, pages.router, classes.router, wap.router)
 # Nothing else is served during a study: the games would let people practise on its opponents.
 _STUDY = (api.router, study.router, researcher.router)
 
@@ -46,25 +48,21 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.host = Host(Store(database), settings.menu)
     app.state.study = settings.study and Study(app.state.host, settings.study)
     app.state.throttle = Throttle(settings.matches_a_minute)
+    app.state.opponents = Opponents(database, settings.menu)
+    app.state.opponent_throttle = Throttle(CALLS_A_MINUTE, of="calls to opponents")
     for router in _STUDY if settings.study else _OPEN:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     problems.install(app)
-    app.add_middleware(Guard)
-    if settings.origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.origins,
-            allow_methods=["GET", "POST"],
-            expose_headers=["Retry-After"],
-        )
+    app.add_middleware(Guard, uploads={opponents.PREFIX + opponents.UPLOAD: LARGEST_SAVE})
+    app.add_middleware(Origins, named=settings.origins)
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     host: Host = app.state.host
-    sweeper = asyncio.create_task(_sweep(host))
+    sweeper = asyncio.create_task(_sweep(host, app.state.opponents))
     if app.state.study:
         app.state.study.warm_up()
     else:
@@ -79,7 +77,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     host.close()
 
 
-async def _sweep(host: Host) -> None:
+async def _sweep(host: Host, hosted: Opponents) -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         await asyncio.to_thread(host.sweep)
+        hosted.sweep()

@@ -1,0 +1,1 @@
+"""Python's `Opponent`, kept on a server for games in other engines."""

@@ -1,0 +1,68 @@
+"""Chromium plays `examples/duel.html`, opened as a file."""
+
+import re
+
+from playwright.sync_api import expect
+
+from outread import Opponent
+from tests.support import ROOT
+
+DUEL = (ROOT / "examples/duel.html").as_uri()
+PATIENCE_MS = 120_000  # The server may have to compile its kernels first.
+
+
+def settled(page):
+    page.wait_for_selector('#moves[aria-busy="false"]', timeout=PATIENCE_MS)
+    return page
+
+
+def remembered(page, server):
+    (opponent_id,) = page.evaluate("Object.values(localStorage)")
+    return server.http.get(f"/api/opponents/{opponent_id}").json()
+
+
+def fight(page):
+    """One duel, by somebody who guards from afar and strikes from near. Returns its rounds."""
+    rounds = 0
+    while settled(page).locator("#again").is_hidden():
+        page.keyboard.press("2" if "far" in page.inner_text("#range") else "1")
+        rounds += 1
+    return rounds
+
+
+def test_the_master_reads_a_habit_and_remembers_it(browse, server):
+    page, rounds = browse(f"{DUEL}?server={server.url}", "phone"), 0
+    while rounds < 40:
+        rounds += fight(page)
+        loser = "foe" if page.inner_text("#news").endswith("You win.") else "your"
+        assert page.inner_text(f"#{loser}-health") == "0"
+        page.get_by_role("button", name="Fight again").click()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    settled(page).get_by_label("Difficulty").select_option("Fair")
+    settled(page).reload()
+    expect(settled(page).get_by_role("status")).to_contain_text("Welcome back")
+    expect(page.locator("#habits")).to_contain_text(re.compile(r"\d+ of \d+"))
+    first = remembered(page, server)
+    assert (first["round"], first["difficulty"]) == (rounds + 1, 0.3)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download its memory").click()
+    assert Opponent.load(download.value.path()).explain().rounds == rounds
+
+    page.get_by_role("button", name="Make it forget me").click()
+    assert remembered(settled(page), server)["round"] == 1
+    assert server.http.get(f"/api/opponents/{first['id']}").status_code == 404
+
+
+def test_a_round_whose_answer_was_lost_counts_once(browse, server):
+    page = settled(browse(f"{DUEL}?server={server.url}"))
+
+    def lose_the_answer(route):
+        assert route.fetch().ok
+        route.abort()
+
+    page.route("**/observe", lose_the_answer, times=1)
+    page.get_by_role("button", name=re.compile("^guard", re.IGNORECASE)).click()
+    expect(page.get_by_role("status")).to_contain_text("Trying again")
+    expect(settled(page).get_by_role("status")).to_contain_text("Your guard meets")
+    assert remembered(page, server)["round"] == 2
