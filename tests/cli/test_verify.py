@@ -48,8 +48,25 @@ def test_taking_every_seal_out_hides_nothing(match):
 
 def test_a_round_whose_answer_is_still_to_come_is_not_broken(match):
     match["rounds"][2] |= dict.fromkeys(["opponent_move", "salt", "commitment"])
-    assert audit(match | {"waiting": True}) == (2, [])
-    assert audit(match | {"waiting": False}) == (3, [3])
+    assert audit(match | {"waiting": True}) == (2, [], None)
+    assert audit(match | {"waiting": False}) == (3, [3], None)
+
+
+def test_a_seal_that_opens_but_is_not_the_one_seen_before_the_move_is_broken(match):
+    seen = {"1": match["rounds"][0]["commitment"], "2": "0" * 64}
+    assert audit(match | {"seen_seals": seen}) == (3, [2], 1)
+
+
+def test_rounds_that_were_seen_and_are_gone_are_broken(match):
+    assert audit(match | {"seen_seals": {"4": "0" * 64}}).broken == []
+    assert audit(match | {"seen_seals": {"4": "0" * 64, "5": "1" * 64}}).broken == [5]
+    assert audit(match | {"seen_seals": {"4": "0" * 64}, "outcome": {"winner": 0}}).broken == [4]
+
+
+def test_only_noise_lets_another_move_come_out_than_the_sealed_one(match):
+    match["rounds"][0] |= {"opponent_move": "rock", "sealed_move": "paper"}
+    assert audit(match).broken == [1]
+    assert audit(match | {"view": {"noise": 0.1}}).broken == []
 
 
 def test_a_seal_opens_as_one_move_only(match):
@@ -61,7 +78,14 @@ def test_a_seal_opens_as_one_move_only(match):
     assert audit(match).broken == [1]
 
 
-@pytest.mark.parametrize(("text", "cause"), [("{", "not valid JSON"), ('{"id": 1}', "not a match")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "not valid JSON"),
+        ('{"id": 1}', "not a match"),
+        ('{"id": "a", "rounds": [], "seen_seals": ["x"]}', "seen_seals"),
+    ],
+)
 def test_another_kind_of_file_is_refused(tmp_path, text, cause):
     (tmp_path / "match.json").write_text(text)
     assert cause in refusal("verify", tmp_path / "match.json")

@@ -9,6 +9,7 @@ from outread import __version__
 from outread.hosting import classes
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.export import writing
+from outread.hosting.scoreboard import scoreboard
 from outread.hosting.storage.database import served_database
 from outread.hosting.storage.people import erase_one
 from outread.web import answers
@@ -122,10 +123,10 @@ def test_a_class_is_ranked_live_and_its_nicknames_are_identifiers(host, tmp_path
     host.play(host.rematch(behind.setup.id).setup.id, 1, "scissors")
     ahead = classes.join(host, group, "two", " +1  Bo ")
     host.play(ahead.setup.id, 1, "scissors")
-    assert classes.join(host, group, "two", "Again").key == ahead.key
+    assert classes.join(host, group, "two", "+1 Bo").key == ahead.key
     with pytest.raises(Conflict, match="already called"):
         classes.join(host, group, "three", "Ada")
-    board = classes.scoreboard(host, group)
+    board = scoreboard(host, group).pupils
     assert [(p.nickname, p.lead, p.tally.games) for p in board] == [("+1 Bo", 1, 0), ("Ada", -1, 1)]
     assert "nickname" not in exported(host, tmp_path)[2][0]
     classes.remove(host, group, board[1].pseudonym)

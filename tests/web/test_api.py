@@ -35,11 +35,11 @@ def test_a_whole_match_with_every_seal_shown_before_its_move(server):
 
 def test_only_a_match_against_a_machine_has_seals_to_verify(server):
     sealed = server.read(server.play(server.new_match(opponent="random"), "rock"))
-    assert (sealed["sealed"], audit(sealed)) == (True, (1, []))
+    assert (sealed["sealed"], audit(sealed)) == (True, (1, [], None))
     host = server.new_match(opponent="person")
     guest = server.http.post(f"/api/invitations/{host['invitation']}").json()
     server.play(host, "rock")
-    assert audit(server.read(server.play(guest, "paper"))) == (0, [])
+    assert audit(server.read(server.play(guest, "paper"))) == (0, [], None)
 
 
 def test_a_scoreboard_refuses_a_host_that_no_qr_code_could_hold(server):

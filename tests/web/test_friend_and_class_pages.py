@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.web.test_pages import button, fits, press
+from tests.web.test_pages import button, choose_another, fits, press
 
 
 def test_two_browsers_finish_a_match_by_invitation_with_an_adviser(browse, server):
     inviter = browse(server.url)
-    inviter.get_by_role("radio", name="tdnn").check()
+    choose_another(inviter, "tdnn")
     inviter.get_by_label("It advises me").check()
     button(inviter, "Invite a friend").click()
     expect(inviter.locator(".strip")).to_contain_text("Your adviser says")
@@ -51,7 +51,9 @@ def test_a_class_joins_by_its_qr_code_and_the_scoreboard_follows(browse, server)
         cv2.imdecode(picture, cv2.IMREAD_GRAYSCALE)
     )
     assert link == server.url + opened["join"]
-    pupil = browse(f"{server.url}/join?code={opened['code'].lower()}", "phone")
+    pupil = browse(link, "phone")
+    pupil.goto(f"{server.url}/join?code={opened['code'].lower()}")
+    assert pupil.url == link
     pupil.get_by_role("textbox").fill("<b>Ada</b>")
     button(pupil, "Play").click()
     pupil.wait_for_selector(".scoreboard .score")
@@ -59,6 +61,7 @@ def test_a_class_joins_by_its_qr_code_and_the_scoreboard_follows(browse, server)
     expect(projector.locator(".ranking li")).to_contain_text("<b>Ada</b> won 1 of 1 +2")
     match_page = pupil.url
     pupil.goto(link)
+    pupil.get_by_role("link", name="Carry on as <b>Ada</b>").click()
     assert pupil.url == match_page
     projector.on("dialog", lambda dialog: dialog.accept())
     projector.get_by_role("button", name="Remove").click()

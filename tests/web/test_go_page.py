@@ -67,8 +67,8 @@ def test_a_game_is_played_from_the_lobby_to_its_count(server, browse):
 
 def test_the_lobby_sets_size_colour_and_handicap(server, browse):
     page = browse(f"{server.url.rstrip('/')}/play/go", "phone")
-    expect(page.locator("[name=level]")).to_have_count(5)
-    levels = [level.input_value() for level in page.locator("[name=level]").all()]
+    expect(page.locator("[name=opponent]")).to_have_count(5)
+    levels = [level.input_value() for level in page.locator("[name=opponent]").all()]
     for label in ("13×13", "Beginner", "White", "4"):
         page.get_by_role("radio", name=re.compile(f"^{label}")).check()
     button(page, "Play").click()

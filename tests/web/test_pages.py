@@ -19,6 +19,11 @@ def open_match(browse, server, screen="desktop", **body):
     return page
 
 
+def choose_another(page, name):
+    page.get_by_text("Other opponents").click()
+    page.get_by_role("radio", name=re.compile(f"^{name}")).check()
+
+
 def press(page, keys):
     for key in keys:
         page.keyboard.press(key)
@@ -35,7 +40,7 @@ def test_a_whole_match_and_its_rematch(browse, server, screen, scripts):
     page = browse(
         server.url.replace("127.0.0.1", "classroom.test"), screen, java_script_enabled=scripts
     )
-    page.get_by_role("radio", name="mimic").check()
+    choose_another(page, "mimic")
     assert fits(page)
     button(page, "Play").click()
     page.wait_for_url("**/matches/*")

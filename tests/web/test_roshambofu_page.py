@@ -24,18 +24,6 @@ def test_a_match_shows_its_pot_its_bad_hand_and_its_seals(server, browse):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_six_guesses_make_a_person_readable_only_where_luck_seldom_would(server, browse):
-    script = """async (hits) => {
-        const { readabilityCard } = await import("/static/parts/habits.js");
-        const rounds = [0, 1, 2, 3, 4, 5].map((at) => ({ move: at < hits ? "rock" : "paper" }));
-        const expected = rounds.map(() => ({ rock: 0.5, paper: 0.25, scissors: 0.25 }));
-        return readabilityCard({ rounds, insight: { expected } }).querySelector("h3").textContent;
-    }"""
-    page = browse(f"{server.url}/play/roshambofu")
-    # By the binomial law, luck gives 4 or more 10% of the time, and 5 or more 1.8%.
-    assert [page.evaluate(script, hits) for hits in (4, 5)] == ["Perhaps a tell or two", "Readable"]
-
-
 def test_results_show_first_hands_beside_the_equilibrium(server, browse):
     for _ in range(40):
         match = server.new_match(game="roshambofu", opponent="random")

@@ -32,7 +32,7 @@ def marks(page):
 
 @pytest.mark.parametrize(("side", "screen"), [("X, first", "desktop"), ("O, second", "phone")])
 def test_the_papers_player_is_beaten_as_the_page_says(browse, server, side, screen):
-    page = start(browse, server, "Beat the paper’s player", side, screen=screen)
+    page = start(browse, server, "The paper’s player", side, screen=screen)
     page.get_by_text("Show me how").click()
     for cell in re.findall(r"\d", page.locator(".challenge details p").inner_text()):
         take(page, cell)
@@ -81,6 +81,7 @@ def test_a_large_board_fits_a_phone_and_takes_arrow_keys(browse, server):
 
 def test_the_lobby_offers_each_player_only_the_boards_that_it_plays(browse, server):
     page = browse(f"{server.url}/play/tictactoe")
-    for player, boards in (("backprop", 1), ("minimax", 2), ("random", 5)):
+    page.get_by_text("Other opponents").click()
+    for player, boards in (("backprop", 1), ("minimax", 2), ("Easy", 5)):
         page.get_by_role("radio", name=re.compile(f"^{player}")).check()
         expect(page.get_by_role("radio", name=re.compile(r"^\d+×"))).to_have_count(boards)

@@ -1,13 +1,12 @@
-"""A class: one game and opponent for everybody who joins by its code, and their scoreboard."""
+"""A class: one game and opponent for everybody who joins by its code."""
 
 import secrets
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 from sqlalchemy.exc import IntegrityError
 
 from outread import catalog
@@ -15,19 +14,25 @@ from outread.core.errors import SpecError, quoted
 from outread.core.game import Json
 from outread.core.player import close
 from outread.core.seeds import resolve_seed
-from outread.core.tally import Tally
 from outread.hosting import limits
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.host import Host
 from outread.hosting.matches.match import HostedMatch
-from outread.hosting.matches.seating import Machine, Seat, Setup, fresh_secret, is_secret
+from outread.hosting.matches.seating import (
+    SECRET_BYTES,
+    Machine,
+    Seat,
+    Setup,
+    fresh_secret,
+    is_secret,
+)
+from outread.hosting.nicknames import look_alike, read_nickname
 from outread.hosting.storage import people
-from outread.hosting.storage.schema import cohorts, matches, participants, seats
+from outread.hosting.storage.schema import cohorts, participants
 
 KIND = "class"
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # No vowels, so no words; and nothing that looks like 0 or 1.
 CODE_LENGTH = 5
-LONGEST_NICKNAME = 24
 
 
 class Class(NamedTuple):
@@ -39,35 +44,25 @@ class Class(NamedTuple):
     design: Json
 
 
-@dataclass
-class Pupil:
-    """The points are over all of a pupil's matches, also the one that is going on."""
-
-    pseudonym: str
+class Member(NamedTuple):
+    code: str
     nickname: str
-    tally: Tally = field(default_factory=Tally)
-    points: float = 0
-    rival_points: float = 0
-
-    @property
-    def lead(self) -> float:
-        return self.points - self.rival_points
 
 
-def open_class(host: Host, model: Setup) -> Class:
-    """A class in which everybody plays matches like `model`."""
+def open_class(host: Host, model: Setup, key: str | None = None) -> Class:
+    """A class in which everybody plays matches like `model`. The same `key` finds it again."""
     if model.rival is None:
         raise SpecError("a class plays against a machine")
     close(catalog.make_player(model.rival.player, model.game))  # It may refuse the game.
     design = {"game": model.game.spec, "listing": model.listing, "seat": model.seat}
     design["opponent"] = model.rival.player
-    row = {"kind": KIND, "token": fresh_secret(), "design": design, "created_at": time.time()}
-    while True:
+    token = _digest(ascii((key or fresh_secret(), design)))[: 2 * SECRET_BYTES]
+    row = {"kind": KIND, "token": token, "design": design, "created_at": time.time()}
+    while not (group := _class(host, cohorts.c.token == token)):
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        with suppress(IntegrityError):
-            with host.store.database.writing() as connection:
-                connection.execute(cohorts.insert(), row | {"name": code})
-            return by_code(host, code)
+        with suppress(IntegrityError), host.store.database.writing() as connection:
+            connection.execute(cohorts.insert(), row | {"name": code})
+    return group
 
 
 def by_code(host: Host, text: str) -> Class:
@@ -83,33 +78,37 @@ def by_token(host: Host, token: str) -> Class:
     raise NotFound("there is no such scoreboard")
 
 
-def resume(host: Host, group: Class, browser: str) -> str | None:
-    """The id of the latest match that this browser has in the class."""
-    query = select(participants.c.key).where(participants.c.token == _token(group, browser))
+def member(host: Host, setup: Setup) -> Member | None:
+    """The class and the nickname of a match's person, if they are a pupil."""
+    query = select(cohorts.c.name, participants.c.label).join_from(participants, cohorts)
+    pupil = (participants.c.key == setup.own.participant) & (cohorts.c.kind == KIND)
     with host.store.database.reading() as connection:
-        pupil = connection.scalar(query)
-    return host.store.latest_id(pupil) if pupil else None
+        row = connection.execute(query.where(pupil)).first()
+    return Member(*row) if row else None
+
+
+def joined_from(host: Host, group: Class, browser: str) -> dict[str, str]:
+    """The id of the latest match of each pupil who joined from this browser, by nickname."""
+    with host.store.database.reading() as connection:
+        pupils = [pupil for pupil in _pupils(connection, group) if _uses(group, pupil, browser)]
+    latest = {pupil.label: host.store.latest_id(pupil.key) for pupil in pupils}
+    return {nickname: match_id for nickname, match_id in latest.items() if match_id}
 
 
 def join(host: Host, group: Class, browser: str, typed_name: str) -> HostedMatch:
-    """A pupil's first match, or the latest if this browser has already joined."""
-    nickname = " ".join(people.typed(typed_name).split())
-    if not 0 < len(nickname) <= LONGEST_NICKNAME:
-        raise SpecError(f"a nickname has 1 to {LONGEST_NICKNAME} characters")
-    token, members = _token(group, browser), participants.c.cohort_key == group.key
-    known = select(participants.c.key, participants.c.series).where(participants.c.token == token)
+    """A pupil's first match, or the latest if this browser has joined under this nickname."""
+    nickname = read_nickname(typed_name)
     with host.store.database.writing() as connection:
         people.lock_cohort(connection, group.key)
-        if connection.execute(known).first() is None:
-            size = select(func.count()).where(members)
-            if connection.scalars(size).one() >= limits.LARGEST_CLASS:
-                raise Conflict(f"the class is full, at {limits.LARGEST_CLASS}")
-            if connection.scalar(size.where(participants.c.label == nickname)):
-                raise Conflict(f"somebody is already called {quoted(nickname)}")
-            people.add(
-                connection, cohort_key=group.key, token=token, label=nickname, series=resolve_seed()
-            )
-        pupil, series = connection.execute(known).one()
+        pupils = _pupils(connection, group)
+        known = next((each for each in pupils if each.label == nickname), None)
+        if known and _uses(group, known, browser):
+            pupil, series = known.key, known.series
+        else:
+            _check_room(nickname, [each.label for each in pupils])
+            token, series = _digest(group.token, browser, nickname), resolve_seed()
+            row = {"cohort_key": group.key, "token": token, "label": nickname, "series": series}
+            pupil = people.add(connection, **row)
     if match_id := host.store.latest_id(pupil):
         return host.find(match_id)
     design = group.design
@@ -125,27 +124,22 @@ def remove(host: Host, group: Class, pseudonym: str) -> None:
         people.erase(connection, named & (participants.c.cohort_key == group.key))
 
 
-def scoreboard(host: Host, group: Class) -> list[Pupil]:
-    """The pupils by their lead over the machine, then by matches won, then as they joined."""
-    query = (
-        select(*participants.c["pseudonym", "label"], seats.c.id, seats.c.seat, matches.c.outcome)
-        .select_from(participants.join(seats).join(matches))
-        .where(participants.c.cohort_key == group.key)
-        .order_by(participants.c.key)
-    )
-    with host.store.database.reading() as connection:
-        rows = connection.execute(query).all()
-    pupils: dict[str, Pupil] = {}
-    for row in rows:
-        pupil = pupils.setdefault(row.pseudonym, Pupil(row.pseudonym, row.label))
-        seat, outcome = row.seat, row.outcome
-        with suppress(NotFound):  # Removed this moment.
-            scores = outcome["scores"] if outcome else host.find(row.id).state.scores
-            pupil.points += scores[seat]
-            pupil.rival_points += scores[1 - seat]
-        if outcome:
-            pupil.tally.add(outcome["winner"], seat)
-    return sorted(pupils.values(), key=lambda pupil: (-pupil.lead, -pupil.tally.wins))
+def _check_room(nickname: str, taken: list[str]) -> None:
+    if len(taken) >= limits.LARGEST_CLASS:
+        raise Conflict(f"the class is full, at {limits.LARGEST_CLASS}")
+    if twin := next((other for other in taken if look_alike(nickname, other)), None):
+        raise Conflict(f"somebody is already called {quoted(twin)}; choose a name unlike it")
+
+
+def _pupils(connection: Connection, group: Class) -> list[Row[Any]]:
+    query = select(*participants.c["key", "label", "token", "series"]).order_by(participants.c.key)
+    return list(connection.execute(query.where(participants.c.cohort_key == group.key)))
+
+
+def _uses(group: Class, pupil: Row[Any], browser: str) -> bool:
+    """Release 0.1 let a browser have one pupil, and so left the nickname out of the token."""
+    tokens = _digest(group.token, browser, pupil.label), _digest(group.token, browser)
+    return pupil.token in tokens
 
 
 def _class(host: Host, condition: ColumnElement[bool]) -> Class | None:
@@ -155,5 +149,5 @@ def _class(host: Host, condition: ColumnElement[bool]) -> Class | None:
     return Class(*row) if row else None
 
 
-def _token(group: Class, browser: str) -> str:
-    return sha256(f"{group.token}|{browser}".encode()).hexdigest()
+def _digest(*parts: str) -> str:
+    return sha256("|".join(parts).encode()).hexdigest()

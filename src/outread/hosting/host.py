@@ -51,6 +51,12 @@ class Host:
             raise Forbidden("a study decides which match comes next")
         return self.follow(earlier)
 
+    def play_again(self, match_id: str) -> HostedMatch:
+        """The first of a finished match's rematches that is not itself finished."""
+        while (match := self.rematch(match_id)).ending:
+            match_id = match.setup.id
+        return match
+
     def follow(self, earlier: HostedMatch) -> HostedMatch:
         """The next match of a series, whose machines carry on as they have been trained."""
         setup = earlier.setup
@@ -69,6 +75,11 @@ class Host:
     def find(self, match_id: str) -> HostedMatch:
         return self._shown(self._referee.load(match_id))
 
+    def find_listed(self, match_id: str) -> HostedMatch:
+        """`find`, for an id that the store has just listed: a finished match is not read again."""
+        known = self._matches.get(match_id)
+        return self._matches.keep(known) if known and known.ending else self.find(match_id)
+
     def play(
         self,
         match_id: str,
@@ -81,7 +92,7 @@ class Host:
         """Store the person's move, with the machine's next seal. Sending it again does no harm.
 
         The response time is measured here unless the client gives it. If `explain`, the machine's
-        reasons for this round are kept for `machines.reasons`.
+        reasons for this round are stored too.
         """
         match, now = self._matches.get(match_id), time.time()
         # Against a machine, a copy that is stale after all is found out by the store.

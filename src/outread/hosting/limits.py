@@ -8,7 +8,7 @@ from collections.abc import Callable
 from outread.hosting.errors import TooMany
 
 MOST_ROUNDS = 1_000
-"""A match that gets this far goes to whoever leads."""
+"""A match that gets this far ends, and goes to whoever leads if its game has winners."""
 
 RECALLED_ROUNDS = 5_000
 """The most rounds of earlier matches from which a player is rebuilt for a rematch."""

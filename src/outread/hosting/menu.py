@@ -15,6 +15,8 @@ from outread.hosting.matches.seating import Machine, Seat, Setup, check_hostable
 
 DEFAULT_GAME = "rps"
 PERSON = "person"
+REPLACEABLE = {"dilemma"}
+"""Built-in games whose names an owner's table could have before they came, and so still may."""
 
 
 class Listing(NamedTuple):
@@ -25,7 +27,9 @@ class Listing(NamedTuple):
 
 class Menu:
     def __init__(self, table_files: Iterable[FilePath] = ()) -> None:
-        self.listings = {name: _built_in(name, entry) for name, entry in catalog.GAMES.items()}
+        self.listings = {
+            name: Listing(name, entry.title, entry.family) for name, entry in catalog.GAMES.items()
+        }
         self._tables: dict[str, MatrixGame] = {}
         for path in table_files:
             self._add(path)
@@ -44,7 +48,15 @@ class Menu:
 
     def listing_of(self, name: str | None, game: Game) -> Listing:
         """A game that is not on the menu has no name, and its own title."""
-        return self.listings.get((name or "").lower(), Listing("", game.name, game.family))
+        listing = self.listings.get((name or "").lower())
+        is_offered = listing and self.is_table(listing.name) != isinstance(game.spec, str)
+        if listing and is_offered and listing.family == game.family:
+            return listing
+        return Listing("", game.name, game.family)
+
+    def is_table(self, name: str) -> bool:
+        """Whether the game of this name is the owner's. A stored match may be of its namesake."""
+        return name.lower() in self._tables
 
     def setup(
         self,
@@ -76,7 +88,7 @@ class Menu:
     def _add(self, path: FilePath) -> None:
         table = read_table(path, {})
         key = table.name.lower()
-        if key in self.listings:
+        if key in self._tables or key in catalog.GAMES.keys() - REPLACEABLE:
             raise BadFile(f"{path}: another game is already named {quoted(table.name)}")
         if ":" in key:
             raise BadFile(f"{path}: the name {quoted(table.name)} may not hold a colon")
@@ -96,7 +108,3 @@ def short_spec(player: str, game: Game) -> str:
     except SpecError:
         return player
     return format_spec(name, {k: value for k, value in options.items() if defaults.get(k) != value})
-
-
-def _built_in(name: str, entry: catalog.Entry) -> Listing:
-    return Listing(name, entry.title, family=entry.target.split(".")[1])

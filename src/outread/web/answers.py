@@ -8,7 +8,9 @@ from outread.hosting.matches.match import HostedMatch, Move
 from outread.hosting.matches.seals import commitment
 from outread.hosting.matches.seating import Setup
 from outread.hosting.menu import PERSON
+from outread.hosting.play.machines import guesses
 from outread.web import shapes
+from outread.web.readability import readability
 
 FRIEND = "Your friend"
 
@@ -61,11 +63,15 @@ def played(match: HostedMatch, number: int) -> shapes.Played:
     seal = _commitment(match, reply)
     answer: shapes.Played = {
         "round": number,
-        "move": own.move if own else None,
-        "opponent_move": reply.move if reply else None,
+        "move": match.came_out(own) if own else None,
+        "opponent_move": match.came_out(reply) if reply else None,
         "salt": reply.salt if reply and seal else None,
         "commitment": seal,
     }
+    if own and own.move != answer["move"]:
+        answer["chosen_move"] = own.move
+    if reply and seal and reply.move != answer["opponent_move"]:
+        answer["sealed_move"] = reply.move
     if setup.adviser:
         answer["advice"] = match.advice.get(number)
     if setup.own.timing.round_seconds:
@@ -80,12 +86,14 @@ def rounds(match: HostedMatch) -> list[shapes.Played]:
 def insight(host: Host, match: HostedMatch) -> shapes.Insight:
     found = host.machines.habits(match) if match.setup.shows("habits") else None
     is_shown = match.setup.shows("forecast")
+    expected = [odds if is_shown else None for odds in guesses(match)]
     return {
         "scores": [list(step.scores) for step in match.steps],
-        "expected": [move.forecast if is_shown else None for move in match.rival_moves],
-        "reasons": host.machines.reasons(match) if is_shown else None,
+        "expected": expected,
+        "reasons": host.store.reasons(match) if is_shown else None,
         "habits": found.habits if found else None,
         "rounds_watched": found.rounds if found else 0,
+        "readability": readability(match, expected),
     }
 
 
@@ -95,7 +103,8 @@ def _outcome(match: HostedMatch) -> shapes.Outcome | None:
     outcome, reason = match.ending.outcome, match.ending.outcome.reason
     if outcome.forfeit and outcome.winner is not None and rival_name(match.setup):
         reason = "the other player left" if outcome.winner == match.setup.seat else "you left"
-    return {"winner": outcome.winner, "scores": list(outcome.scores), "reason": reason}
+    winner = None if match.setup.game.general_sum else outcome.winner
+    return {"winner": winner, "scores": list(outcome.scores), "reason": reason}
 
 
 def _commitment(match: HostedMatch, move: Move | None) -> str | None:

@@ -20,7 +20,7 @@ from outread.hosting.matches.match import HostedMatch
 from outread.hosting.matches.seating import fresh_secret
 from outread.hosting.menu import DEFAULT_GAME
 from outread.web import answers, shapes
-from outread.web.context import host_of, in_fast_lane, set_up
+from outread.web.context import Key, host_of, in_fast_lane, set_up
 
 QUICK_REPLY_SECONDS = 1.25
 """How long an answer waits for the machine's move before it says `waiting`."""
@@ -38,12 +38,13 @@ open_router = APIRouter(prefix="/api", responses=_REFUSALS)
 
 @open_router.post("/matches", status_code=201, response_model=shapes.Match)
 async def start_a_match(
-    request: Request, body: shapes.NewMatch, explain: Explain = False
+    request: Request, body: shapes.NewMatch, explain: Explain = False, key: Key = None
 ) -> Response:
     """In a simultaneous game the machine has already moved, and shows only `commitment`.
 
     A finished match has one rematch, against the player as it has been trained so far. Against
-    `person`, the answer has an `invitation` to pass on.
+    `person`, the answer has an `invitation` to pass on. With the header `Idempotency-Key`, a
+    random secret, the same call sent again gets the same match.
     """
     host = host_of(request)
 
@@ -51,7 +52,8 @@ async def start_a_match(
         if body.rematch_of is None:
             game = DEFAULT_GAME if body.game is None else body.game
             advisers = {"adviser": body.adviser, "guest_adviser": body.guest_adviser}
-            return host.start(host.menu.setup(game, body.opponent, body.seat, **advisers))
+            setup = host.menu.setup(game, body.opponent, body.seat, **advisers)
+            return host.start(setup.once_for(key))
         if len(body.model_dump(exclude_none=True)) > 1:
             raise SpecError("a rematch keeps its game, opponent and seat; send rematch_of alone")
         return host.rematch(body.rematch_of)
@@ -71,12 +73,11 @@ async def accept_an_invitation(
 
 
 @open_router.post("/classes", status_code=201)
-async def open_a_class(request: Request, body: shapes.NewClass) -> shapes.Class:
+async def open_a_class(request: Request, body: shapes.NewClass, key: Key = None) -> shapes.Class:
     """Everybody who joins plays this game against a machine of their own."""
     host = host_of(request)
-    group = await set_up(
-        request, lambda: open_class(host, host.menu.setup(body.game, body.opponent, body.seat))
-    )
+    model = partial(host.menu.setup, body.game, body.opponent, body.seat)
+    group = await set_up(request, lambda: open_class(host, model(), key))
     join, scoreboard = f"/join/{group.code}", f"/classes/{group.token}"
     return {"code": group.code, "join": join, "scoreboard": scoreboard}
 

@@ -2,13 +2,15 @@
 
 from fastapi import APIRouter, Request, Response
 
-from outread import catalog
 from outread.core.errors import SpecError
 from outread.hosting import classes
 from outread.hosting.errors import Conflict, NotFound
-from outread.hosting.menu import short_spec
+from outread.hosting.nicknames import LONGEST_NICKNAME
+from outread.hosting.scoreboard import scoreboard
 from outread.web import problems
 from outread.web.context import Field, browser_of, host_of, remembering, see_other, set_up, site_of
+from outread.web.course_charts import course_charts
+from outread.web.lobbies import opponent_name
 from outread.web.rendering import page
 
 router = APIRouter(include_in_schema=False)
@@ -25,12 +27,10 @@ def ask_for_the_code(request: Request, code: str = "") -> Response:
 
 
 @router.get("/join/{code}")
-def ask_for_a_nickname(request: Request, code: str) -> Response:
-    host, browser = host_of(request), browser_of(request)
-    group = classes.by_code(host, code)
-    if match_id := classes.resume(host, group, browser):
-        return see_other(f"/matches/{match_id}")
-    return _nickname_form(request, group, browser, "", "")
+def ask_for_a_nickname(request: Request, code: str, removed: bool = False) -> Response:
+    """A computer may be shared, so one that has joined before asks who is at it now."""
+    group = classes.by_code(host_of(request), code)
+    return _nickname_form(request, group, browser_of(request), removed=removed)
 
 
 @router.post("/join/{code}")
@@ -42,7 +42,7 @@ async def join(request: Request, code: str, nickname: Field = "", browser: Field
         try:
             match = classes.join(host, group, browser, nickname)
         except (Conflict, SpecError) as error:
-            form = _nickname_form(request, group, browser, nickname, error)
+            form = _nickname_form(request, group, browser, nickname=nickname, fault=error)
             return problems.refusing(form, error)
         return remembering(see_other(f"/matches/{match.setup.id}"), request, browser)
 
@@ -50,18 +50,20 @@ async def join(request: Request, code: str, nickname: Field = "", browser: Field
 
 
 @router.get("/classes/{token}")
-def scoreboard(request: Request, token: str) -> Response:
+def show_the_scoreboard(request: Request, token: str) -> Response:
     host, site = host_of(request), site_of(request)
     group = classes.by_token(host, token)
-    game = catalog.make_game(group.design["game"])
+    game, pupils, course = scoreboard(host, group)
     return page(
         request,
         "class/scoreboard.html",
         code=group.code,
         site=site,
         title=host.menu.listing_of(group.design["listing"], game).title,
-        opponent=short_spec(group.design["opponent"], game),
-        pupils=classes.scoreboard(host, group),
+        opponent=opponent_name(group.design["opponent"], game),
+        game=game,
+        pupils=pupils,
+        charts=course_charts(game, group.design["seat"], course),
     )
 
 
@@ -73,8 +75,12 @@ def remove(request: Request, token: str, pupil: Field) -> Response:
 
 
 def _nickname_form(
-    request: Request, group: classes.Class, browser: str, nickname: str, fault: object
+    request: Request, group: classes.Class, browser: str, **values: object
 ) -> Response:
-    values = {"code": group.code, "browser": browser, "nickname": nickname, "fault": fault}
-    form = page(request, "class/nickname.html", longest=classes.LONGEST_NICKNAME, **values)
-    return remembering(form, request, browser)
+    fields = {
+        "code": group.code,
+        "browser": browser,
+        "known": classes.joined_from(host_of(request), group, browser),
+        "longest": LONGEST_NICKNAME,
+    }
+    return remembering(page(request, "class/nickname.html", **fields, **values), request, browser)

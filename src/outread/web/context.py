@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ipaddress import ip_address
 from typing import Annotated, NamedTuple, TypeVar
 
-from fastapi import Form, HTTPException, Request, Response
+from fastapi import Form, Header, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
 from outread.hosting.host import Host
@@ -17,9 +17,14 @@ SEE_OTHER = 303
 COOKIE = "outread"
 COOKIE_SECONDS = 90 * 24 * 3600
 LONGEST_HOST = 260
+SHORTEST_KEY = 16
 
 Result = TypeVar("Result")
 Field = Annotated[str, Form()]
+Key = Annotated[
+    str | None,
+    Header(alias="Idempotency-Key", min_length=SHORTEST_KEY, description="Such as a fresh UUID."),
+]
 
 
 class Settings(NamedTuple):

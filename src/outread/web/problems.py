@@ -49,7 +49,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if path.startswith("/api/"):
         response = Response(json.dumps({"detail": detail}), media_type="application/json")
     elif path.startswith("/wap") and not settings_of(request).study:
-        response = card("problem.wml", detail=detail)
+        response = card(request, "problem.wml", detail=detail)
     else:
         response = page(request, "problem.html", detail=detail, retry=await _retry(request, status))
     response.status_code = status

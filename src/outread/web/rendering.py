@@ -61,9 +61,16 @@ def page(request: Request, template: str, /, **values: object) -> Response:
     return HTMLResponse(_html.get_template(template).render(frame | values))
 
 
-def card(template: str, /, **values: object) -> Response:
-    text = _wml.get_template(f"wap/{template}").render(values)
-    return Response(text, media_type=WML)
+def deck(template: str, /, **values: object) -> bytes:
+    return _wml.get_template(f"wap/{template}").render(values, frame="wap/deck.wml").encode()
+
+
+def card(request: Request, template: str, /, **values: object) -> Response:
+    """A WML deck; or for a web browser, which would show its source, a picture of it."""
+    accepted = request.headers.get("Accept", "")
+    if "text/html" in accepted and WML not in accepted:
+        return page(request, f"wap/{template}", frame="wap/phone.html", **values)
+    return Response(deck(template, **values), media_type=WML)
 
 
 def with_pages(menu: Menu) -> list[Listing]:

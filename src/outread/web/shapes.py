@@ -63,7 +63,8 @@ class NewMove(BaseModel):
 
 class Played(TypedDict):
     """A round, with null for what does not apply. With an adviser it also has the `advice`, and
-    in a round with a time limit, whether it `timed_out`."""
+    in a round with a time limit, whether it `timed_out`. The moves are as they came out: where
+    noise changed one, `chosen_move` is the person's choice, and `sealed_move` the machine's."""
 
     round: int
     move: str | None
@@ -72,21 +73,33 @@ class Played(TypedDict):
     commitment: str | None
     advice: NotRequired[str | None]
     timed_out: NotRequired[bool]
+    chosen_move: NotRequired[str]
+    sealed_move: NotRequired[str]
 
 
 class Outcome(TypedDict):
-    """`winner` is a seat, or null for a draw."""
+    """`winner` is a seat, or null for a draw and in a table of pairs, which nobody wins."""
 
     winner: int | None
     scores: list[float]
     reason: str
 
 
+class Readability(TypedDict):
+    """The machine's `hits` in the rounds where it had one likeliest move, the share that `luck`
+    would give, and a `reading` of that in words."""
+
+    reading: str
+    guesses: int
+    hits: int
+    luck: float
+
+
 class Insight(TypedDict):
     """What the machine made of the rounds played. It holds nothing about a move still sealed.
 
     `scores` has the scores after each turn, and `expected` the odds that the machine gave the
-    person's moves in each round. `reasons` are for its last move.
+    person's moves in each round. `reasons` are for its last move. `readability` comes at the end.
     """
 
     scores: list[list[float]]
@@ -94,6 +107,7 @@ class Insight(TypedDict):
     reasons: dict[str, Any] | None
     habits: list[Habit] | None
     rounds_watched: int
+    readability: Readability | None
 
 
 class Match(TypedDict):

@@ -14,6 +14,7 @@ from outread.hosting.studies.roster import Participant, Stage
 from outread.web import problems, tables
 from outread.web.context import Field, browser_of, remembering, see_other, set_up
 from outread.web.rendering import page
+from outread.web.rules import rules_of
 
 router = APIRouter(include_in_schema=False)
 
@@ -101,6 +102,7 @@ def _stage_page(
             "match_id": match.setup.id,
             "number": match.setup.place + 1,
             "game": tables.game_of(Listing(game.name, study.design.title, game.family), game),
+            "rules": rules_of(game, match.setup.seat),
             "table": tables.table_of(match.setup) | {"next": f"/study/{token}"},
         }
     elif person.stage == Stage.QUESTIONS:

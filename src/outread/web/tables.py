@@ -6,11 +6,13 @@ from outread.core.game import Game, Json
 from outread.hosting.matches.seating import Insight, Setup
 from outread.hosting.menu import Listing
 from outread.web import answers
+from outread.web.lobbies import opponent_name
 from outread.web.rendering import has_script
 
 
 def game_of(listing: Listing, game: Game) -> Json:
-    facts = {"simultaneous": game.simultaneous, "scripted": has_script(listing)}
+    facts = {"simultaneous": game.simultaneous, "general_sum": game.general_sum}
+    facts["scripted"] = has_script(listing)
     return listing._asdict() | facts | {"view": game.start().view()}
 
 
@@ -21,4 +23,5 @@ def table_of(setup: Setup) -> Json:
         hidden = ["seals", "forecast"]
     rival = answers.rival_name(setup)
     hidden += ["hints"] if rival else []
-    return {"rival": rival, "advised": bool(setup.adviser), "hidden": hidden}
+    opponent = rival or opponent_name(answers.opponent(setup), setup.game)
+    return {"rival": rival, "opponent": opponent, "advised": bool(setup.adviser), "hidden": hidden}

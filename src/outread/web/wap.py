@@ -14,12 +14,11 @@ from fastapi import APIRouter, Request, Response
 
 from outread import catalog
 from outread.hosting.errors import Conflict
-from outread.hosting.host import Host
 from outread.hosting.matches.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
 from outread.web import plain
 from outread.web.context import host_of, set_up
-from outread.web.rendering import card
+from outread.web.rendering import card, deck
 
 LARGEST_DECK = 1_499
 LONGEST_SITUATION = 120
@@ -37,30 +36,34 @@ def menu(request: Request, game: str = "", skip: int = 0) -> Response:
     """A game's opponents, and then the other games."""
     offered = host_of(request).menu
     chosen, name = offered.game(game or DEFAULT_GAME)
-    players = catalog.PLAYERS[chosen.family]
-    links = [_link(player, "/wap/new", game=name, opponent=player) for player in players]
+    players, key = catalog.PLAYERS[chosen.family], plain.fresh_key()
+    links = [_link(player, "/wap/new", game=name, opponent=player, key=key) for player in players]
     links += [
         _link(f"Play {listing.title}", "/wap", game=listing.name)
         for listing in offered.listings.values()
         if listing.name != name and offered.game(listing.name)[0].simultaneous
     ]
     title = offered.listings[str(name).lower()].title
-    return _paged("menu.wml", links, skip, f"/wap?{urlencode({'game': name})}&", title=title)
+    here = f"/wap?{urlencode({'game': name})}&"
+    return _paged(request, "menu.wml", links, skip, here, title=title)
 
 
 @router.get("/new")
 async def start(
-    request: Request, game: str = DEFAULT_GAME, opponent: str = "", rematch_of: str = ""
+    request: Request,
+    game: str = DEFAULT_GAME,
+    opponent: str = "",
+    rematch_of: str = "",
+    key: str = "",
 ) -> Response:
     host = host_of(request)
-    match = await set_up(request, lambda: plain.start(host, game, opponent, rematch_of))
-    return _match_card(host, match)
+    match = await set_up(request, lambda: plain.start(host, game, opponent, rematch_of, key))
+    return _match_card(request, match)
 
 
 @router.get("/{id}")
 def show(request: Request, id: str, skip: int = 0) -> Response:
-    host = host_of(request)
-    return _match_card(host, host.find(id), skip)
+    return _match_card(request, host_of(request).find(id), skip)
 
 
 @router.get("/{id}/{round}/{choice}")
@@ -71,12 +74,12 @@ def play(request: Request, id: str, round: int, choice: int) -> Response:
     moves = match.state.legal_moves(match.setup.seat)
     if round == match.round and 0 <= choice < len(moves):
         with suppress(Conflict):
-            host.play(id, round, moves[choice])
-    return _match_card(host, host.find(id))
+            host.play(id, round, moves[choice], explain=True)
+    return _match_card(request, host.find(id))
 
 
-def _match_card(host: Host, match: HostedMatch, skip: int = 0) -> Response:
-    scene, here = plain.scene(host, match), f"/wap/{match.setup.id}"
+def _match_card(request: Request, match: HostedMatch, skip: int = 0) -> Response:
+    scene, here = plain.scene(host_of(request), match), f"/wap/{match.setup.id}"
     moves = enumerate(scene.match["legal_moves"])
     links = [Link(move, f"{here}/{match.round}/{choice}") for choice, move in moves]
     if match.waiting:
@@ -84,7 +87,7 @@ def _match_card(host: Host, match: HostedMatch, skip: int = 0) -> Response:
     elif match.ending:
         links = [_link("Rematch", "/wap/new", rematch_of=match.setup.id), Link("Menu", "/wap")]
     situation = shorten(scene.situation, LONGEST_SITUATION)
-    return _paged("match.wml", links, skip, f"{here}?", scene=scene, situation=situation)
+    return _paged(request, "match.wml", links, skip, f"{here}?", scene=scene, situation=situation)
 
 
 def _link(label: str, path: str, **query: object) -> Link:
@@ -92,14 +95,14 @@ def _link(label: str, path: str, **query: object) -> Link:
 
 
 def _paged(
-    template: str, links: Sequence[Link], skip: int, here: str, **values: object
+    request: Request, template: str, links: Sequence[Link], skip: int, here: str, **values: object
 ) -> Response:
     """A card with as many links after the first `skip` as fit, and one to the others."""
     skip = skip if 0 <= skip < len(links) else 0
     end = len(links)
     while True:
         more = [Link("More", f"{here}skip={end % len(links)}")] if skip or end < len(links) else []
-        deck = card(template, links=[*links[skip:end], *more], **values)
-        if len(deck.body) <= LARGEST_DECK or end <= skip + 1:
-            return deck
+        values["links"] = [*links[skip:end], *more]
+        if len(deck(template, **values)) <= LARGEST_DECK or end <= skip + 1:
+            return card(request, template, **values)
         end -= 1

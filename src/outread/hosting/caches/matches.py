@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from outread.core.game import Json
 from outread.hosting.caches.expiring import ExpiringCache
 from outread.hosting.errors import NotFound
 from outread.hosting.limits import MATCHES_IN_MEMORY
@@ -25,8 +26,10 @@ class MatchCache(ExpiringCache[HostedMatch]):
             raise NotFound("there is no match with this id")
         return self.keep(match)
 
-    def commit(self, match: HostedMatch, new_moves: Sequence[Move] = ()) -> HostedMatch:
-        self.store.append(match, new_moves)
+    def commit(
+        self, match: HostedMatch, new_moves: Sequence[Move] = (), reasons: Json | None = None
+    ) -> HostedMatch:
+        self.store.append(match, new_moves, reasons)
         return self.keep(match)
 
     def keep(self, match: HostedMatch) -> HostedMatch:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from outread.core.game import State, Watcher
+from outread.core.game import State, Turn, Watcher
 from outread.core.player import Closes, Player
 from outread.hosting import limits
 from outread.hosting.caches.expiring import ExpiringCache
@@ -27,7 +27,7 @@ class CachedPlayer(Generic[P]):
 
     def catch_up(self, match: HostedMatch) -> P:
         for turn in replay(self.state, match.steps[self.seen :]):
-            self.player.observe(turn)
+            self.player.observe(_public(turn))
             self.state = turn.after
             self.seen += 1
         return self.player
@@ -70,7 +70,7 @@ class PlayerCache(Generic[P]):
         if places := range(setup.recalls_from, setup.place):
             for earlier in self._store.series(setup.series, setup.seat, places):
                 for turn in earlier.turns():
-                    player.observe(turn)
+                    player.observe(_public(turn))
         return CachedPlayer(player, is_quick, setup.game.start(setup.seed))
 
 
@@ -84,3 +84,7 @@ def recall_start(store: Store, setup: Setup) -> int:
             recalled -= lengths.get(first, 0)
             first += 1
     return first
+
+
+def _public(turn: Turn) -> Turn:
+    return Turn(turn.before.public(), turn.moves, turn.after.public())

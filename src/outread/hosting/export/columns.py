@@ -1,6 +1,6 @@
 """The columns of each table, with the codebook's line about them."""
 
-FORMAT = 1
+FORMAT = 2
 
 _WHO = {
     "participant": "The person's pseudonym. Outside a study or a class, it lasts for a match and "
@@ -22,7 +22,7 @@ ROUNDS = {
     **_MATCH,
     "round": "From 1. In a board game it is the person's move and the reply, and round 0 is the "
     "opponent's opening.",
-    "move": "The person's move.",
+    "move": "The person's move, as it came out.",
     "opponent_move": "The opponent's. Empty if a board game ended, or stopped, before the reply.",
     "score": "The person's score after the round.",
     "opponent_score": "The opponent's.",
@@ -39,10 +39,14 @@ ROUNDS = {
     "forecast_of_move": "The odds that it gave the move that the person played.",
     "played_at": "When the person moved.",
     "commitment": "The machine's seal: the SHA-256 of "
-    "`outread-v1|seat_id|round|opponent_move|salt`.",
+    "`outread-v1|seat_id|round|opponent_move|salt`. With noise, it seals `opponent_chosen_move`.",
     "salt": "The seal's salt.",
     "seat_id": "The id in the seal, which is also the seat's secret. Given once it can move "
     "nothing, as in a study's finished matches; otherwise only with `--secrets`.",
+    "payoff": "The person's payoff in this round, in a table of pairs.",
+    "opponent_payoff": "The opponent's.",
+    "chosen_move": "In a game with noise, the move that the person chose.",
+    "opponent_chosen_move": "The opponent's.",
 }
 
 MATCHES = {
@@ -54,12 +58,14 @@ MATCHES = {
     "rounds": "The person's rows in rounds.csv.",
     "score": "The person's score at the end, or so far.",
     "opponent_score": "The opponent's.",
-    "result": "`won`, `lost`, `draw` or `unfinished`.",
+    "result": "`won`, `lost`, `draw` or `unfinished`. Nobody wins a table of pairs: there it is "
+    "`finished`, `unfinished`, or `left` for the person who left.",
     "forfeit": "1 if the match ended because somebody left.",
     "reason": "How it ended.",
     "started_at": "When the match was set up.",
     "finished_at": "When it ended.",
     "release": "The release of Outread that set it up.",
+    "most_together": "In a table of pairs, the most that the two scores could have added up to.",
 }
 
 PARTICIPANTS = {

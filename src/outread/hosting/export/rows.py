@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from outread.core.game import Json, Scores
+from outread.core.game import Json, Turn
 from outread.hosting.matches.match import HostedMatch, Odds
 from outread.hosting.matches.seals import commitment
 from outread.hosting.menu import PERSON
@@ -34,7 +34,6 @@ def match_row(match: HostedMatch) -> Json:
     setup = match.setup
     outcome = match.ending.outcome if match.ending else None
     scores = (outcome or match.state).scores
-    results = {setup.seat: "won", match.rival_seat: "lost", None: "draw"}
     spec, theirs = setup.game.spec, setup.other.machine if setup.other.is_person else None
     return {
         "game_spec": spec if isinstance(spec, str) else json.dumps(spec),
@@ -42,10 +41,11 @@ def match_row(match: HostedMatch) -> Json:
         "opponent_adviser": theirs and theirs.player,
         "score": scores[setup.seat],
         "opponent_score": scores[match.rival_seat],
-        "result": results[outcome.winner] if outcome else "unfinished",
+        "result": _result(match),
         "forfeit": outcome and outcome.forfeit,
         "reason": outcome and outcome.reason,
         "started_at": moment(setup.created_at),
+        "most_together": match.state.view()["most_together"] if setup.game.general_sum else None,
     }
 
 
@@ -53,14 +53,22 @@ def round_rows(match: HostedMatch, *, secrets: bool) -> Iterator[Json]:
     setup = match.setup
     # Outside a study even a finished match's id leads to its rematch, which may be going on.
     seat_id = setup.id if secrets or (setup.terms and match.ending) else None
-    for number, (view, scores) in _rounds(match).items():
+    for number, turn in _last_turns(match).items():
+        view, scores = turn.before.view() if setup.game.simultaneous else {}, turn.after.scores
         row: Json = {key: view.get(key) for key in _SHOWN_BY_THE_GAME}
         row |= {"round": number, "score": scores[setup.seat]}
         row["opponent_score"] = scores[match.rival_seat]
+        if setup.game.general_sum:
+            payoffs = turn.after.view()["last"]["payoffs"]
+            row |= {"payoff": payoffs[setup.seat], "opponent_payoff": payoffs[match.rival_seat]}
+        if view.get("noise"):
+            chosen = match.steps[number - 1].chosen
+            row["chosen_move"] = chosen[setup.seat]
+            row["opponent_chosen_move"] = chosen[match.rival_seat]
         if own := match.own_moves[number - 1] if number else None:
             advice = match.advice.get(number)
             row |= {
-                "move": own.move,
+                "move": match.came_out(own),
                 "response_ms": own.response_ms,
                 "timed_out": own.timed_out,
                 "advice": advice,
@@ -68,12 +76,12 @@ def round_rows(match: HostedMatch, *, secrets: bool) -> Iterator[Json]:
                 "played_at": moment(own.made_at),
             }
         if reply := match.reply_to(number):
-            row |= {"opponent_move": reply.move, "opponent_timed_out": reply.timed_out}
+            row |= {"opponent_move": match.came_out(reply), "opponent_timed_out": reply.timed_out}
         if own and reply and reply.salt:
             row |= {
                 "machine_odds": _json(reply.policy),
                 "machine_forecast": _json(reply.forecast),
-                "forecast_of_move": reply.forecast and reply.forecast.get(own.move),
+                "forecast_of_move": reply.forecast and reply.forecast.get(row["move"]),
                 "commitment": commitment(setup.id, number, reply.move, reply.salt),
                 "salt": reply.salt,
                 "seat_id": seat_id,
@@ -81,14 +89,22 @@ def round_rows(match: HostedMatch, *, secrets: bool) -> Iterator[Json]:
         yield row
 
 
-def _rounds(match: HostedMatch) -> dict[int, tuple[Json, Scores]]:
-    """What the game showed before each of the person's rounds, and the scores after it."""
-    game, number = match.setup.game, 0
-    rounds = {}
+def _result(match: HostedMatch) -> str:
+    if match.ending is None:
+        return "unfinished"
+    outcome, seat = match.ending.outcome, match.setup.seat
+    if match.setup.game.general_sum:
+        return "left" if outcome.forfeit and outcome.winner != seat else "finished"
+    return {seat: "won", match.rival_seat: "lost", None: "draw"}[outcome.winner]
+
+
+def _last_turns(match: HostedMatch) -> dict[int, Turn]:
+    """The turn that closes each of the person's rounds."""
+    number, turns = 0, {}
     for turn in match.turns():
         number += match.setup.seat in turn.before.to_move
-        rounds[number] = (turn.before.view() if game.simultaneous else {}, turn.after.scores)
-    return rounds
+        turns[number] = turn
+    return turns
 
 
 def _json(odds: Odds | None) -> str | None:

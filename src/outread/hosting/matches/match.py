@@ -12,7 +12,7 @@ Odds: TypeAlias = dict[str, float]
 
 
 class Move(NamedTuple):
-    """One seat's move. A machine's has its odds, and a salt if sealed; a person's has its time.
+    """A move as chosen. A machine's has its odds, and a salt if sealed; a person's has its time.
 
     A person's Nth move is in round N, and so is the machine's answer to it. A machine that opens a
     board game does so in round 0.
@@ -30,8 +30,9 @@ class Move(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A turn without its states, which can be large: the moves, and the scores that they left."""
+    """A turn without its states, which can be large. Noise can make `moves` of other `chosen`."""
 
+    chosen: tuple[str, ...]
     moves: tuple[str, ...]
     scores: Scores
 
@@ -132,6 +133,11 @@ class HostedMatch:
         is_open = 0 <= index < self.played[self.rival_seat]
         return self.moves[self.rival_seat][index] if is_open else None
 
+    def came_out(self, move: Move) -> str:
+        """What a chosen move became. Noise is drawn only once both sides have chosen."""
+        is_played = self.setup.game.simultaneous and move.round <= len(self.steps)
+        return self.steps[move.round - 1].moves[move.seat] if is_played else move.move
+
     def after(self, new_moves: Iterable[Move]) -> Self:
         """The match with these moves, played as far as they go. Known ones are passed over."""
         moves = [list(own) for own in self.moves]
@@ -141,9 +147,10 @@ class HostedMatch:
                 own.append(move)
         state, steps, played = self.state, list(self.steps), list(self.played)
         while (seats := state.to_move) and all(played[seat] < len(moves[seat]) for seat in seats):
-            turn = state.turn(*(moves[seat][played[seat]].move for seat in seats))
+            chosen = tuple(moves[seat][played[seat]].move for seat in seats)
+            turn = state.turn(*chosen)
             state = turn.after
-            steps.append(Step(turn.moves, state.scores))
+            steps.append(Step(chosen, turn.moves, state.scores))
             for seat in seats:
                 played[seat] += 1
         frozen = tuple(map(tuple, moves))
@@ -152,7 +159,8 @@ class HostedMatch:
     def counted(self) -> Self:
         """A match that is played out, with its ending. Counting a Go board can take a second."""
         state = self.setup.game.settle(self.state) if self.state.outcome else self.state
-        at_limit = Outcome(leader(state.scores), state.scores, f"the limit of {MOST_ROUNDS} rounds")
+        winner = None if self.setup.game.general_sum else leader(state.scores)
+        at_limit = Outcome(winner, state.scores, f"the limit of {MOST_ROUNDS} rounds")
         return replace(self, ending=Ending(state.outcome or at_limit, state.view()))
 
     def forfeited(self, by: Iterable[int], reason: str) -> Self:
@@ -171,6 +179,6 @@ class HostedMatch:
 
 def replay(state: State, steps: Iterable[Step]) -> Iterator[Turn]:
     for step in steps:
-        turn = state.turn(*step.moves)
+        turn = state.turn(*step.chosen)
         state = turn.after
         yield turn

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 from outread import catalog
 from outread.core.errors import SpecError
 from outread.core.game import Game
-from outread.core.seeds import resolve_seed
+from outread.core.seeds import derive_seed, resolve_seed
 from outread.hosting.limits import PATIENCE_SECONDS
 
 SECRET_BYTES = 16
@@ -98,6 +98,14 @@ class Setup(NamedTuple):
     ) -> Self:
         seats = (other, own) if seat else (own, other)
         return cls(seat, seats, game, listing, resolve_seed(), series, 0, 0, time.time())
+
+    def once_for(self, key: str | None) -> Self:
+        """The same first match, in a series that the same request with the same key finds again."""
+        if not key:
+            return self
+        sitting = [(seat.is_person, seat.machine and seat.machine.player) for seat in self.seats]
+        request = ascii((key, self.game.spec, self.listing, self.seat, sitting))
+        return self._replace(series=derive_seed(0, request))
 
     def following(self, recalls_from: int) -> Self:
         """The next match of the series."""

@@ -8,11 +8,10 @@ from outread.core.explanation import Explanation
 from outread.core.game import Json, Watcher
 from outread.core.player import GivesReasons, Player, close, closing
 from outread.core.seeds import derive_seed
-from outread.hosting.caches.expiring import ExpiringCache
+from outread.core.specs import parse_spec
 from outread.hosting.caches.players import PlayerCache
-from outread.hosting.limits import QUICK_PLAYERS_IN_MEMORY
 from outread.hosting.matches import clock
-from outread.hosting.matches.match import HostedMatch, Move
+from outread.hosting.matches.match import HostedMatch, Move, Odds
 from outread.hosting.matches.seating import Setup
 from outread.hosting.storage.store import Store
 
@@ -22,8 +21,6 @@ class Machines:
         self.rivals = PlayerCache(store, lambda setup: _make(setup, 1 - setup.seat))
         self._advisers = PlayerCache(store, lambda setup: _make(setup, setup.seat))
         self._watchers = PlayerCache(store, _make_watcher)
-        # A rival's reasons for its last move, after the number of moves that it had then made.
-        self._reasons = ExpiringCache[tuple[int, Json]](QUICK_PLAYERS_IN_MEMORY)
 
     def has_quick_rival(self, match_id: str) -> bool:
         """Whether the match's rival is quick and in memory, so that a move will take no time."""
@@ -37,7 +34,8 @@ class Machines:
 
     def advice(self, match: HostedMatch) -> str:
         with self._advisers.lend(match) as adviser:
-            return match.state.read_move(match.setup.seat, adviser.player.choose(match.state))
+            move = adviser.player.choose(match.state.public())
+            return match.state.read_move(match.setup.seat, move)
 
     def habits(self, match: HostedMatch) -> Explanation | None:
         """The person's habits over the matches that the machine recalls, if the game has any."""
@@ -46,29 +44,27 @@ class Machines:
         with self._watchers.lend(match) as watcher:
             return watcher.player.explain()
 
-    def keep_reasons(self, match: HostedMatch, reasons: Json | None) -> None:
-        if reasons:
-            self._reasons.put(match.setup.id, (len(match.rival_moves), reasons))
-
-    def reasons(self, match: HostedMatch) -> Json | None:
-        """Why the machine made its last open move, while that is still in memory."""
-        moves, reasons = self._reasons.get(match.setup.id) or (0, None)
-        return reasons if moves == len(match.rival_moves) else None
-
     def sweep(self, idle_seconds: float) -> None:
-        self._reasons.sweep(idle_seconds)
         for players in (self.rivals, self._advisers, self._watchers):
             players.quick.sweep(idle_seconds)
             players.slow.sweep(idle_seconds)
 
 
 def choose(player: Player, match: HostedMatch, round_number: int) -> Move:
-    move = match.state.read_move(match.rival_seat, player.choose(match.state))
+    move = match.state.read_move(match.rival_seat, player.choose(match.state.public()))
     return Move(round_number, match.rival_seat, move, clock.reply_time(match, time.time()))
 
 
 def reasons_of(player: Player, match: HostedMatch) -> Json | None:
-    return player.reasons(match.state) if isinstance(player, GivesReasons) else None
+    return player.reasons(match.state.public()) if isinstance(player, GivesReasons) else None
+
+
+def guesses(match: HostedMatch) -> list[Odds | None]:
+    """What the rival expected in each open round, if it is a machine that goes by a guess."""
+    setup = match.setup
+    entry = setup.rival and catalog.PLAYERS[setup.game.family][parse_spec(setup.rival.player).name]
+    does_guess = entry and getattr(entry.load(), "guesses", True)
+    return [move.forecast if does_guess else None for move in match.rival_moves]
 
 
 def suggest(match: HostedMatch) -> str:
@@ -77,7 +73,7 @@ def suggest(match: HostedMatch) -> str:
     spec = catalog.resolve_player(None, setup.game, hosted=True)
     seed = derive_seed(setup.seed, "hint", match.round)
     with closing(catalog.make_player(spec, setup.game, setup.seat, seed)) as player:
-        return player.choose(match.state)
+        return player.choose(match.state.public())
 
 
 def _make(setup: Setup, seat: int) -> tuple[Player, bool]:

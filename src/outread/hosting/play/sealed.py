@@ -12,10 +12,11 @@ from outread.hosting.play.machines import Machines, choose, reasons_of
 
 def seal(player: Player, match: HostedMatch) -> Move:
     """The rival's move for this round, with its salt and its odds."""
+    state = match.state.public()
     return choose(player, match, match.round)._replace(
         salt=fresh_salt(),
-        policy=player.policy(match.state) if isinstance(player, HasPolicy) else None,
-        forecast=player.predict(match.state) if isinstance(player, Predicts) else None,
+        policy=player.policy(state) if isinstance(player, HasPolicy) else None,
+        forecast=player.predict(state) if isinstance(player, Predicts) else None,
     )
 
 
@@ -31,6 +32,5 @@ def play_round(
         else:
             moves = [*moves, seal(rival.catch_up(match), match)]
             match = match.after(moves)
-        matches.commit(match, moves)
-    machines.keep_reasons(match, reasons)
+        matches.commit(match, moves, reasons)
     return match

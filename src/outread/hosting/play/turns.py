@@ -13,8 +13,7 @@ def reply(matches: MatchCache, machines: Machines, match: HostedMatch) -> Hosted
             move = choose(rival.player, match, match.round - 1)
             if len((replied := match.after([move])).steps) == len(match.steps):
                 raise OutreadError("a hosted machine cannot move twice in a row")
-            machines.keep_reasons(replied, reasons_of(rival.player, match))
-            return matches.commit(replied, [move])
+            return matches.commit(replied, [move], reasons_of(rival.player, match))
     except StoreAway:
         raise
     except OutreadError as error:

@@ -13,8 +13,9 @@ from outread.hosting.matches.seating import Machine, Seat, Setup, Terms, Timing
 from outread.hosting.storage.schema import advice, matches, moves, seats
 
 _SEATS = (
-    select(seats, matches.c.outcome, matches.c.view)
-    .join(matches)
+    select(*(column for column in seats.c if column is not seats.c.reasons))
+    .add_columns(matches.c.outcome, matches.c.view)
+    .join_from(seats, matches)
     .where(seats.c.match_key == bindparam("key"))
     .order_by(seats.c.seat)
 )

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, false, func, select
 from sqlalchemy.exc import IntegrityError
 
+from outread.core.game import Json
 from outread.core.release import __version__
 from outread.hosting.errors import Conflict, NotFound
 from outread.hosting.matches.match import HostedMatch, Move
@@ -42,17 +43,31 @@ class Store:
         draft = HostedMatch.at_start(key, setup._replace(seats=tuple(enrolled)))
         return replace(draft, seated=tuple(row["seated_at"] for row in rows)).after(opening)
 
-    def append(self, match: HostedMatch, new_moves: Sequence[Move]) -> None:
-        """Store the moves that led to `match`, and its ending, unless another writer came first."""
+    def append(
+        self, match: HostedMatch, new_moves: Sequence[Move], reasons: Json | None = None
+    ) -> None:
+        """Store the moves that led to `match`, and its ending, unless another writer came first.
+
+        `reasons` are for the rival's last open move, and replace those for the one before.
+        """
         with self._racing() as connection:
             # Against a machine, the key of `moves` settles every race. But a person may leave.
             if match.ending or not match.setup.rival:
                 _hold_or_end(connection, match)
             _add_moves(connection, match.key, new_moves)
+            if reasons:
+                told = {"moves": len(match.rival_moves), "reasons": reasons}
+                connection.execute(seats.update().where(_rival_of(match)), {"reasons": told})
             if match.ending:
                 stored = select(func.count()).where(moves.c.match_key == match.key)
                 if connection.scalar(stored) != sum(map(len, match.moves)):
                     raise Overtaken
+
+    def reasons(self, match: HostedMatch) -> Json | None:
+        """Why the machine made its last open move, if it was asked then."""
+        with self.database.reading() as connection:
+            told = connection.scalar(select(seats.c.reasons).where(_rival_of(match)))
+        return told["reasons"] if told and told["moves"] == len(match.rival_moves) else None
 
     def advise(self, match: HostedMatch, move: str) -> None:
         row = {"match_key": match.key, "seat": match.setup.seat, "round": match.round, "move": move}
@@ -84,6 +99,11 @@ class Store:
 
     def find(self, match_id: str) -> HostedMatch | None:
         return next(self._matches(seats.c.id == match_id), None)
+
+    def unfinished(self, match_ids: Sequence[str]) -> list[HostedMatch]:
+        """Those of these matches that are still going on, in the same order."""
+        found = self._matches(seats.c.id.in_(match_ids) & matches.c.finished_at.is_(None))
+        return sorted(found, key=lambda match: match_ids.index(match.setup.id))
 
     def series(self, series: int, seat: int, places: range) -> Iterator[HostedMatch]:
         """The matches at these places, in order, each read as it is reached."""
@@ -129,6 +149,10 @@ class Store:
         with self.database.reading() as connection:
             found = reading.unplayed(connection, condition)
         return filter(None, map(self.refreshed, found))
+
+
+def _rival_of(match: HostedMatch) -> ColumnElement[bool]:
+    return (seats.c.match_key == match.key) & (seats.c.seat == match.rival_seat)
 
 
 def _enrolled(connection: Connection, seat: Seat) -> Seat:

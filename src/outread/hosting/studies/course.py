@@ -6,6 +6,7 @@ of the server all lead to the same place.
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -145,7 +146,10 @@ class Study:
         return self._finish(person, cut_short=cut_short)
 
     def _finish(self, person: Participant, **columns: Json | str | None) -> Participant:
-        scheme = self.design.bonus
-        bonus = scheme.earned(self.roster.results(person)) if scheme else None
+        scheme, results = self.design.bonus, self.roster.results(person)
+        if self.design.conditions[person.condition].rules.general_sum:
+            # Nobody wins these, not even when a partner leaves.
+            results = [(seat, replace(outcome, winner=None)) for seat, outcome in results]
+        bonus = scheme.earned(results) if scheme else None
         finished = {"bonus": bonus, "finished_at": time.time()}
         return self.roster.move_on(person, Stage.FINISHED, **finished, **columns)

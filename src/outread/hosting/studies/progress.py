@@ -21,6 +21,8 @@ class Result:
 
     tally: Tally = field(default_factory=Tally)
     lead: RunningMean = field(default_factory=RunningMean)
+    score: RunningMean = field(default_factory=RunningMean)
+    rival_score: RunningMean = field(default_factory=RunningMean)
 
 
 @dataclass
@@ -71,5 +73,8 @@ def progress(roster: Roster) -> dict[str, Progress]:
             if not outcome["forfeit"]:
                 result = found[condition].results[place]
                 result.tally.add(outcome["winner"], seat)
-                result.lead.add(outcome["scores"][seat] - outcome["scores"][1 - seat])
+                own, rival = outcome["scores"][seat], outcome["scores"][1 - seat]
+                result.lead.add(own - rival)
+                result.score.add(own)
+                result.rival_score.add(rival)
     return found

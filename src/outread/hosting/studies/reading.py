@@ -135,6 +135,10 @@ def _check_the_rest(study: Design) -> None:
             for option in options:
                 _refuse_if(options.count(option) > 1, f"{quoted(option)} is there twice")
         names.add(question.name)
+    with _at("bonus", "per_win"):
+        has_no_winners = all(each.rules.general_sum for each in study.conditions.values())
+        is_promised = study.bonus and study.bonus.per_win
+        _refuse_if(is_promised and has_no_winners, "nobody wins a table of pairs; use per_point")
     if redirect := study.completion.redirect:
         with _at("completion", "redirect"):
             _refuse_if(not _is_link(redirect), "expected an address that begins with https://")

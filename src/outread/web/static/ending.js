@@ -1,16 +1,18 @@
 // The card at the end of a match, and the way on from it.
 
-import { startMatch } from "./api.js";
+import { playAgain } from "./api.js";
 import { capitalised, fill, h, points } from "./dom.js";
 import { rivalOr, table } from "./table.js";
 
 /** Fills `element` in, and returns the verdict. `summary` is the game's own word on the match. */
 export function showEnding(element, game, match, summary) {
   const { winner, scores, reason } = match.outcome;
-  const result = winner === null ? "draw" : winner === match.seat ? "won" : "lost";
-  const verdict = { won: "You win", lost: `${rivalOr("The machine")} wins`, draw: "A draw" }[result];
-  const score = `${points(scores[match.seat])} to ${points(scores[1 - match.seat])}`;
-  const needsReason = !summary || (table.rival && match.simultaneous);
+  const [own, theirs] = [scores[match.seat], scores[1 - match.seat]].map(points);
+  const result = game.general_sum ? "earned" : winner === null ? "draw" : winner === match.seat ? "won" : "lost";
+  const verdicts = { won: "You win", lost: `${rivalOr("The machine")} wins`, draw: "A draw", earned: `You earned ${own}` };
+  const verdict = verdicts[result];
+  const score = game.general_sum ? `you ${own}, ${table.opponent} ${theirs}` : `${own} to ${theirs}`;
+  const needsReason = !summary || game.general_sum || match.view.stop || (table.rival && match.simultaneous);
   fill(
     element,
     h("h2", {}, verdict),
@@ -33,7 +35,7 @@ function again({ name }, { id }) {
   return h(
     "div",
     { class: "actions" },
-    h("button", { class: "primary", onclick: () => startMatch({ rematch_of: id }) }, "Rematch"),
-    h("a", { class: "button", href: name ? `/play/${encodeURIComponent(name)}` : "/" }, "New opponent"),
+    h("button", { class: "primary", onclick: () => playAgain(id) }, "Rematch"),
+    h("a", { class: "button", href: name ? `/play/${encodeURIComponent(name)}` : "/" }, table.classroom ? "Play outside the class" : "New opponent"),
   );
 }

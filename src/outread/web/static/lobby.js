@@ -2,11 +2,13 @@
 
 import { openClass, startMatch } from "./api.js";
 import { fill, h } from "./dom.js";
+import { keep, recall } from "./storage.js";
 
 export function showLobby(root, game, page) {
-  const { headline, blurb, art, choices, request } = page.lobby(game);
+  const { headline, blurb, art, rules, choices, request } = page.lobby(game, document.getElementById("rules"));
+  const remembered = recall(`lobby.${game.name}`);
   const play = h("button", { class: "primary" }, "Play");
-  const groups = choices.map(choiceGroup);
+  const groups = choices.map((choice) => choiceGroup(choice, remembered[choice.name]));
   const form = h("form", { class: "setup" }, groups);
   const values = () => Object.fromEntries(new FormData(form));
 
@@ -26,9 +28,10 @@ export function showLobby(root, game, page) {
   form.id = "setup";
   play.setAttribute("form", form.id);
   form.addEventListener("change", showWhatApplies);
+  form.addEventListener("change", () => keep(`lobby.${game.name}`, values()));
   form.addEventListener("submit", start);
   showWhatApplies();
-  const pitch = [h("h1", {}, headline ?? game.title), h("p", { class: "lede" }, blurb), play];
+  const pitch = [h("h1", {}, headline ?? game.title), h("p", { class: "lede" }, blurb), rules, play];
   fill(root, h("div", { class: "lobby" }, h("div", { class: "pitch" }, art, pitch), form), others(() => request(values())));
 }
 
@@ -63,15 +66,23 @@ function others(chosen) {
   );
 }
 
-function choiceGroup({ name, label, options, value = options[0].value }) {
+function choiceGroup({ name, label, options, more = [], value = options[0].value }, remembered) {
+  const isRemembered = (option) => `${option.value}` === remembered;
+  const chosen = [...options, ...more].find(isRemembered)?.value ?? value;
   const style = options.some((option) => option.note) ? "cards" : "pills";
   const radio = (option) =>
     h(
       "label",
       {},
-      h("input", { type: "radio", name, value: `${option.value}`, checked: option.value === value }),
+      h("input", { type: "radio", name, value: `${option.value}`, checked: option.value === chosen }),
       h("b", {}, option.label ?? option.value),
-      option.note && h("small", {}, option.note),
+      option.note && [" ", h("small", {}, option.note)],
     );
-  return h("fieldset", { class: `choice ${style}` }, h("legend", {}, label), options.map(radio));
+  const folded = h(
+    "details",
+    { open: more.some(isRemembered) },
+    h("summary", {}, "Other opponents, and the papers’ players"),
+    h("div", { class: "choice cards" }, more.map(radio)),
+  );
+  return h("fieldset", { class: `choice ${style}` }, h("legend", {}, label), options.map(radio), more.length > 0 && folded);
 }

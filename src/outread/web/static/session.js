@@ -1,22 +1,24 @@
 // One match from first move to ending: the calls, the polling and the seals. The game only draws.
 
-import { call, trouble } from "./api.js";
+import { call, report } from "./api.js";
 import { statusBar } from "./status-bar.js";
 import { h } from "./dom.js";
 import { showEnding } from "./ending.js";
-import { sha256 } from "./sha256.js";
+import { pastRounds } from "./past-rounds.js";
 import { shows, table } from "./table.js";
+import { witness } from "./witness.js";
 
 const POLL_MS = 300;
 const WATCH_MS = 2000; // On the person's own turn, for a friend who comes or goes, or the clock.
+const CLASS_WATCH_MS = 8000; // For a teacher who removes the pupil.
 const CONFLICT = 409;
 
 export async function showMatch(root, game, page, id) {
   const path = `/matches/${id}`;
   const announcer = document.getElementById("announcer");
   const ending = h("section", { class: "ending panel", hidden: true, tabindex: -1 });
-  const promised = new Map(); // By round: the commitment that was on show before the move.
-  const verdicts = new Map();
+  const seals = witness(id);
+  const past = pastRounds();
   const read = () => call(`${path}?explain=true`);
   let latest = await read(); // As the server sent it.
   let shownAt = null;
@@ -27,16 +29,18 @@ export async function showMatch(root, game, page, id) {
     game,
     match: drawable(latest),
     ending,
+    rules: document.getElementById("rules"),
+    past: past.element,
     recordUrl: `/api${path}/record`,
     play,
     hint: () => call(`${path}/hint`, {}).then(({ move }) => move, report),
     announce: (text) => (announcer.textContent = text),
   });
-  if (!root.contains(ending)) root.append(ending);
+  root.append(...[ending, past.element].filter((element) => !root.contains(element)));
   root.dataset.hidden = table.hidden.join(" ");
 
   const leave = table.rival && !table.next && (() => call(`${path}/leave?explain=true`, {}).then(show, report));
-  const strip = statusBar({ leave, announce: (text) => announcer.append(` ${text}`) });
+  const strip = statusBar({ leave, hasWinner: !game.general_sum, announce: (text) => announcer.append(` ${text}`) });
   if (table.rival || table.advised) root.prepend(strip.element);
 
   async function play(move) {
@@ -71,27 +75,27 @@ export async function showMatch(root, game, page, id) {
     if (isFirst || next.round !== latest.round || latest.waiting) shownAt = performance.now();
     latest = next;
     match.fresh = !isFirst && (!match.simultaneous || match.rounds.length > before.rounds.length);
-    match.seals = match.simultaneous && shows("seals") ? match.rounds.map(opens) : [];
-    if (match.commitment && !promised.has(match.round)) promised.set(match.round, match.commitment);
+    match.seals = match.simultaneous && shows("seals") ? seals.verdicts(match) : [];
+    match.save = save;
     board.draw(match);
     strip.draw(match);
+    past.draw(match);
     if (match.outcome) announcer.append(` ${showEnding(ending, game, match, board.summary?.(match))}.`);
     watch();
   }
 
-  function opens({ round, opponent_move: move, salt, commitment }) {
-    if (!verdicts.has(round)) {
-      const digest = sha256(`outread-v1|${id}|${round}|${move}|${salt}`);
-      verdicts.set(round, digest === (promised.get(round) ?? commitment));
-    }
-    return verdicts.get(round);
+  /** The match as the API gives it, with the seals that this browser saw in time. */
+  function save() {
+    const { insight, played, ...match } = latest;
+    const text = JSON.stringify({ ...match, seen_seals: seals.seen() }, null, 2);
+    h("a", { href: URL.createObjectURL(new Blob([text], { type: "application/json" })), download: "match.json" }).click();
   }
 
   function watch() {
     clearTimeout(timer);
-    if (latest.outcome || !(latest.waiting || table.rival)) return;
+    if (latest.outcome || !(latest.waiting || table.rival || table.classroom)) return;
     const untilTimeUp = 1000 * (latest.seconds_left ?? Infinity) - (performance.now() - shownAt);
-    const wait = latest.waiting ? POLL_MS : Math.max(POLL_MS, Math.min(WATCH_MS, untilTimeUp));
+    const wait = latest.waiting ? POLL_MS : Math.max(POLL_MS, Math.min(table.rival ? WATCH_MS : CLASS_WATCH_MS, untilTimeUp));
     timer = setTimeout(() => look().catch(report), wait);
   }
 
@@ -113,9 +117,4 @@ function drawable(match) {
   const last = match.rounds.at(-1);
   if (!match.simultaneous || !last || last.opponent_move !== null) return { ...match };
   return { ...match, round: last.round, rounds: match.rounds.slice(0, -1), pending: last.move };
-}
-
-function report(error) {
-  trouble(error.message);
-  return null;
 }

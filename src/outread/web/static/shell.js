@@ -1,11 +1,14 @@
 // Hands the page to the script of its game's family. docs/http.md describes what that exports.
 
-import { trouble } from "./api.js";
+import { Refusal, report } from "./api.js";
 import { showLobby } from "./lobby.js";
+import { ignoreDoubleClicks } from "./presses.js";
 import { showMatch } from "./session.js";
 
 const root = document.getElementById("app");
 const game = JSON.parse(root.dataset.game);
+
+ignoreDoubleClicks(root);
 
 try {
   const page = await import(`./games/${game.family}.js`);
@@ -14,6 +17,6 @@ try {
   document.querySelector(".plain").remove();
 } catch (error) {
   document.documentElement.classList.remove("js");
-  trouble(error.message);
-  throw error;
+  report(error);
+  if (!(error instanceof Refusal)) throw error;
 }

@@ -6,10 +6,10 @@ import { rivalOr, table } from "./table.js";
 const TICK_MS = 200;
 const HURRY_SECONDS = 3;
 
-export function statusBar({ leave, announce }) {
+export function statusBar({ leave, hasWinner, announce }) {
   const status = h("p");
   const clock = h("b", { class: "clock", role: "timer", "aria-label": "Seconds left" });
-  const leaving = leave && h("button", { onclick: () => confirm("Leave, and lose this match?") && leave() }, "Leave");
+  const leaving = leave && h("button", { onclick: () => confirm(`Leave, and ${hasWinner ? "lose" : "end"} this match?`) && leave() }, "Leave");
   const invitation = table.invitation && invitationCard(table.invitation);
   const strip = h("div", { class: "strip" }, status, clock, leaving);
   const element = h("div", { class: "status-bar" }, invitation, strip);

@@ -1,7 +1,7 @@
 // Who else is in this page's match, and what is hidden, as the server describes it.
 
-/** `{rival, advised, hidden, invitation, next}`. All are missing in a lobby. */
-export const table = JSON.parse(document.getElementById("app").dataset.table);
+/** `{rival, opponent, advised, hidden, invitation, classroom, next}`. All are missing outside a match. */
+export const table = JSON.parse(document.getElementById("app")?.dataset.table ?? "{}");
 
 /** The name of the other side: a friend's or a study's, or else these words for the machine. */
 export const rivalOr = (words) => table.rival ?? words;

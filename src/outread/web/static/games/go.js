@@ -11,7 +11,7 @@ export { lobby } from "./go/levels.js";
 const OWNERS = { X: 1, O: -1, ".": 0 };
 const THINKING = `${rivalOr("The machine")} is thinking…`;
 
-export function mount(root, { game, match, ending, play, hint, announce, recordUrl }) {
+export function mount(root, { game, match, ending, past, play, hint, announce, recordUrl }) {
   const { seat } = match;
   const { size } = match.view;
   let pending = null; // The person's move, until the server answers.
@@ -41,6 +41,7 @@ export function mount(root, { game, match, ending, play, hint, announce, recordU
         controls,
         ending,
         mind.element,
+        past,
         h("p", { class: "note" }, `Komi ${points(match.view.komi)} · `, download, h("span", { class: "go-keys" }, "On the board, the arrow keys move and Enter plays.")),
       ),
     ),

@@ -20,7 +20,7 @@ const SIGNS = {
 const sign = (name) =>
   svg("svg", { class: `sign ${name}`, viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: SIGNS[name] }));
 
-export function lobby({ name, view, players }) {
+export function lobby({ name, view, opponents }) {
   const pills = (...pairs) => pairs.map(([value, label]) => ({ value, label }));
   const against = (wanted) => ({ opponent }) => opponent === wanted;
   const memories = pills(["both", "Both last hands"], ["opponent", "Yours"], ["own", "Its own"]);
@@ -30,7 +30,7 @@ export function lobby({ name, view, players }) {
     blurb: `Rock-paper-scissors for a pot of ${view.pot} points, which a tie carries over. In each of ${view.rounds} rounds one hand is bad, and the other two earn ${view.bonus} points, win or lose.`,
     art: h("div", { class: "deal" }, HANDS.map((move) => h("div", {}, hand(move), move === "paper" && sign("bad")))),
     choices: [
-      { name: "opponent", label: "Opponent", options: players.map((each) => ({ value: each.name, note: each.summary })) },
+      opponents,
       { name: "memory", label: "It remembers", options: memories, when: against("mdp") },
       { name: "goal", label: "It plays", options: goals, when: against("nash") },
     ],
@@ -41,7 +41,7 @@ export function lobby({ name, view, players }) {
   };
 }
 
-export function mount(root, { game, ending, play, announce }) {
+export function mount(root, { game, ending, past, play, announce }) {
   let heard = "";
   const hands = handButtons(HANDS, play);
   const duel = stage({ moves: HANDS, caption, verdict, announce: (text) => (heard = text) });
@@ -51,7 +51,7 @@ export function mount(root, { game, ending, play, announce }) {
   fill(
     root,
     h("h1", { class: "unseen" }, game.title),
-    h("div", { class: "columns" }, h("section", { class: "panel" }, column(table)), h("div", {}, ending, column(notes))),
+    h("div", { class: "columns" }, h("section", { class: "panel" }, column(table)), h("div", {}, ending, column(notes), past)),
   );
 
   function draw(match) {

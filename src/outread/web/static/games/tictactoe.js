@@ -19,9 +19,9 @@ const BOARDS = [
 ];
 const LONGEST_SIDE = { backprop: 3, minimax: 4 };
 
-export function lobby({ name, players }) {
+export function lobby({ name, opponents }) {
   const limitOf = (opponent) => LONGEST_SIDE[opponent] ?? Infinity;
-  const limits = new Set(players.map((player) => limitOf(player.name)));
+  const limits = new Set([...opponents.options, ...opponents.more].map(({ value }) => limitOf(value)));
   const boardChoice = (limit) => ({
     name: `board-${limit}`,
     label: "Board",
@@ -31,16 +31,12 @@ export function lobby({ name, players }) {
     })),
     when: ({ opponent }) => limitOf(opponent) === limit,
   });
-  const opponent = ({ name: value, summary }) =>
-    value === PAPERS_PLAYER
-      ? { value, label: "Beat the paper’s player", note: `${value}: published as unbeatable. It can be done.` }
-      : { value, note: summary };
   return {
     headline: "Eight neurons, no training",
     blurb: "A paper says that one neuron for each line is enough never to lose at tic-tac-toe. Prove it wrong, then watch the repaired network think.",
     art: h("div", { class: "lobby-neurons", "aria-hidden": "true" }, classicNeurons(SAMPLE_NETS)),
     choices: [
-      { name: "opponent", label: "Opponent", options: players.map(opponent) },
+      opponents,
       ...[...limits].map(boardChoice),
       { name: "seat", label: "Your side", options: [{ value: 0, label: "X, first" }, { value: 1, label: "O, second" }] },
     ],
@@ -52,11 +48,11 @@ export function lobby({ name, players }) {
   };
 }
 
-export function mount(root, { game, match, ending, play, hint, announce }) {
+export function mount(root, { game, match, ending, past, play, hint, announce }) {
   const { view, seat } = match;
   const opponent = match.opponent.split(":")[0];
   const isChallenge = opponent === PAPERS_PLAYER && view.rows === 3 && view.columns === 3 && view.line === 3;
-  const grid = board(view, seat, move);
+  const grid = board(view, seat, move, aim);
   const mind = neurons(view, opponent, grid.trace);
   const status = h("p", { class: "turn" });
   const hintButton = h("button", { class: "hinting", onclick: showHint }, "Hint");
@@ -69,6 +65,11 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
     grid.place(cell);
     thinking();
     if (!(await play(cell))) draw({ ...latest, fresh: false });
+  }
+
+  function aim(cell) {
+    fill(status, "Tap ", h("b", { class: "you" }, cell), " again to play there.");
+    announce(status.textContent);
   }
 
   async function showHint() {
@@ -94,7 +95,7 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
 
   function summary({ outcome }) {
     const refuted = isChallenge && outcome.winner === seat;
-    return h("p", {}, refuted ? "The paper says that this cannot happen. Now try hamming, the repair." : `${capitalised(outcome.reason)}.`);
+    return h("p", {}, refuted ? "The paper says that this cannot happen. Now try the repaired network." : `${capitalised(outcome.reason)}.`);
   }
 
   fill(
@@ -103,7 +104,7 @@ export function mount(root, { game, match, ending, play, hint, announce }) {
     h(
       "div",
       { class: "columns" },
-      h("div", {}, h("section", { class: "panel" }, h("div", { class: "turn-bar" }, status, hintButton), grid.element), ending),
+      h("div", {}, h("section", { class: "panel" }, h("div", { class: "turn-bar" }, status, hintButton), grid.element), ending, past),
       h("div", { class: "forecast" }, mind.element, isChallenge && challenge(seat)),
     ),
   );

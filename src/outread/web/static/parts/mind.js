@@ -5,20 +5,23 @@ import { fill, h, percent, svg } from "../dom.js";
 const MOST_BARS = 5;
 const MOST_LABELLED_ROWS = 6;
 const LETTER_WIDTH = 4.6;
-const LEVEL = 0.005;
+const LEVEL = 0.005; // As in core/reasons.py, whose sentences stand under the heading.
+const MOST_NAMED = 4;
 
-export function mind() {
+export function mind({ isContest = true } = {}) {
   const element = h("section", { class: "panel mind" });
 
   function draw({ rounds, insight: { expected, reasons } }) {
     const odds = expected.at(-1);
     const thrown = rounds.at(-1)?.move;
-    const likeliest = odds && favourite(odds);
-    const heading = likeliest ? `It expected ${likeliest}` : odds ? "It had no idea" : "What it expected";
+    const likeliest = odds ? favourites(odds) : [];
+    const named = likeliest.length > MOST_NAMED ? `one of ${likeliest.length} moves` : likeliest.join(" or ");
+    const heading = named ? `It expected ${named}` : odds ? "It had no idea" : thrown ? "It made no guess" : "What it thinks";
+    const wrong = isContest && !rounds.at(-1)?.chosen_move ? "and you fooled it" : "and it was wrong";
     fill(
       element,
-      h("h2", {}, heading, likeliest && h("small", {}, likeliest === thrown ? "and it was right" : "and you fooled it")),
-      !thrown && h("p", { class: "note" }, "After each round it shows what it thought you would play, and why."),
+      h("h2", {}, heading, named && h("small", {}, likeliest.includes(thrown) ? "and it was right" : wrong)),
+      !thrown && h("p", { class: "note" }, "After each round it says why it played as it did."),
       odds && bars(Object.entries(odds), { marked: thrown }),
       reasons && [h("h3", {}, "Why"), h("p", { class: "note" }, reasons.summary), PICTURES[reasons.kind]?.(reasons)],
     );
@@ -27,15 +30,11 @@ export function mind() {
   return { element, draw };
 }
 
-/** The moves that share the highest odds. */
-export function favourites(odds) {
+/** The moves that share the highest odds, or none if every move does. */
+function favourites(odds) {
   const best = Math.max(...Object.values(odds));
-  return Object.keys(odds).filter((move) => odds[move] > best - LEVEL);
-}
-
-function favourite(odds) {
-  const moves = favourites(odds);
-  return moves.length === 1 ? moves[0] : null;
+  const moves = Object.keys(odds).filter((move) => odds[move] > best - LEVEL);
+  return moves.length < Object.keys(odds).length ? moves : [];
 }
 
 /** A bar for each [label, share]. Of a long list only the largest are drawn, and the marked one. */

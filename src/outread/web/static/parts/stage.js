@@ -1,10 +1,8 @@
 // The score, and the two hands of the last round facing each other.
 
 import { fill, h, points } from "../dom.js";
-import { rivalOr } from "../table.js";
+import { rivalOr, table } from "../table.js";
 import { hand, isDrawn } from "./hands.js";
-
-export const opponentName = (match) => rivalOr(match.opponent.split(":")[0]);
 
 /** The person's lead before the first round and after each one. */
 export const leads = ({ insight, seat }) => [0, ...insight.scores.map((s) => s[seat] - s[1 - seat])];
@@ -24,7 +22,7 @@ export function stage({ moves, caption, goal, announce, verdict }) {
       board,
       score("you", "You", own, goal),
       h("p", { class: "caption" }, caption(match)),
-      score("it", opponentName(match), rival, goal),
+      score("it", table.opponent, rival, goal),
     );
     const last = match.rounds.at(-1);
     const [before, after] = leads(match).slice(-2);
@@ -32,12 +30,12 @@ export function stage({ moves, caption, goal, announce, verdict }) {
     duel.className = `duel ${result.kind} ${match.fresh ? "fresh" : ""}`;
     fill(
       duel,
-      side("you", last?.move, resting),
+      side("you", last?.move, resting, last?.chosen_move),
       h("p", { class: "call" }, result.text),
-      side("it", last?.opponent_move, resting),
+      side("it", last?.opponent_move, resting, last?.sealed_move),
     );
     if (match.fresh) {
-      const played = `You played ${last.move}, ${rivalOr("it")} played ${last.opponent_move}.`;
+      const played = `You played ${last.move}${last.chosen_move ? " by a slip" : ""}, ${rivalOr("it")} played ${last.opponent_move}.`;
       announce(`${played} ${result.text}. You ${points(own)}, ${rivalOr("it")} ${points(rival)}.`);
     }
   }
@@ -63,6 +61,8 @@ function score(who, name, value, goal) {
   );
 }
 
-function side(who, move, resting) {
-  return h("figure", { class: who }, hand(move ?? resting), h("figcaption", {}, move ?? "\u00a0"));
+/** `chosen` is the move that noise changed into this one. */
+function side(who, move, resting, chosen) {
+  const slip = chosen && h("small", {}, `slipped from ${chosen}`);
+  return h("figure", { class: who }, hand(move ?? resting), h("figcaption", {}, move ?? "\u00a0", slip));
 }

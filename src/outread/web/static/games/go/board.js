@@ -1,10 +1,9 @@
 // The picture with a button over each point, for the mouse, the keyboard and a finger.
 
 import { h } from "../../dom.js";
+import { aiming } from "../../presses.js";
 import { marginOf, picture } from "./picture.js";
 import { COLOURS, MARKS, STEPS, nameOf, range } from "./position.js";
-
-const FINGER_PX = 30; // On points smaller than this, a first tap aims and a second one plays.
 
 export function board({ size, seat, onPlay, onAim }) {
   const drawing = picture(size);
@@ -20,15 +19,15 @@ export function board({ size, seat, onPlay, onAim }) {
     },
     buttons.map((row) => h("div", { role: "row" }, row.map(cell))),
   );
-  let [current, aimed, byFinger] = [buttons[size >> 1][size >> 1], null, false];
+  const finger = aiming(grid);
+  let current = buttons[size >> 1][size >> 1];
   current.tabIndex = 0;
 
   function pointButton(point) {
     const button = h("button", {
       tabindex: -1,
       "data-point": nameOf(point, size),
-      onpointerdown: (event) => (byFinger = event.pointerType === "touch"),
-      onclick: () => press(button),
+      onclick: () => (finger.aims(button, button.matches(".open")) ? onAim : onPlay)(button.dataset.point),
       onkeydown: (event) => steer(event, point),
       onfocus: () => {
         current.tabIndex = -1;
@@ -39,20 +38,7 @@ export function board({ size, seat, onPlay, onAim }) {
     return button;
   }
 
-  function press(button) {
-    const aiming = byFinger && button.offsetWidth < FINGER_PX && button !== aimed && button.matches(".open");
-    aim(aiming ? button : null);
-    (aiming ? onAim : onPlay)(button.dataset.point);
-  }
-
-  function aim(button) {
-    aimed?.classList.remove("aimed");
-    aimed = button;
-    aimed?.classList.add("aimed");
-  }
-
   function steer(event, { x, y }) {
-    byFinger = false;
     const [dx, dy] = STEPS[event.key] ?? { Home: [-x, 0], End: [size - 1 - x, 0] }[event.key] ?? [];
     if (dx === undefined) return;
     event.preventDefault();
@@ -62,7 +48,7 @@ export function board({ size, seat, onPlay, onAim }) {
   /** `scene` is what `picture` draws, and `open` has the moves that may be played now. */
   function draw(scene, open) {
     drawing.draw(scene);
-    aim(null);
+    finger.clear();
     const legal = new Set(open);
     buttons.forEach((row, y) =>
       row.forEach((button, x) => {

@@ -8,18 +8,9 @@ const SIZES = [9, 13, 19];
 const HANDICAPS = [0, 2, 3, 4, 5, 6, 7, 8, 9];
 const HANDICAP_KOMI = 0.5;
 
-// Even a network's first guess is too good for a beginner, so the lowest levels are a starved search.
-const LEVELS = [
-  { value: "rave:playouts=20", label: "Beginner", note: "Knows the rules and little else." },
-  { value: "rave:playouts=300", label: "Novice", note: "Sees captures, but misses the big picture." },
-  { value: "default:playouts=8", label: "Casual", note: "The best engine, playing at a glance." },
-  { value: "default:seconds=0.8", label: "Club", note: "Thinks for most of a second." },
-  { value: "default:seconds=4,threads=2", label: "Full strength", note: "Thinks for up to four seconds." },
-];
-
 const ART = [".......", "..XO...", ".XXO.O.", ".XOXO..", "..OX...", ".O.X.X.", "......."];
 
-export function lobby({ name, view }) {
+export function lobby({ name, view, opponents }) {
   const art = picture(ART.length);
   art.draw({ rows: ART, last: "E4" });
   return {
@@ -28,13 +19,13 @@ export function lobby({ name, view }) {
     art: h("div", { class: "go-board go-art" }, art.element),
     choices: [
       { name: "size", label: "Board", options: SIZES.map((value) => ({ value, label: `${value}×${value}` })) },
-      { name: "level", label: "Level", options: LEVELS, value: LEVELS[2].value },
+      opponents,
       { name: "seat", label: "Your colour", options: COLOURS.map((label, value) => ({ value, label })) },
       { name: "handicap", label: "Handicap stones for Black", options: HANDICAPS.map((value) => ({ value, label: value || "None" })) },
     ],
-    request: ({ size, level, seat, handicap }) => ({
+    request: ({ size, opponent, seat, handicap }) => ({
       game: `${name}:size=${size},handicap=${handicap},komi=${Number(handicap) ? HANDICAP_KOMI : view.komi}`,
-      opponent: level,
+      opponent,
       seat: Number(seat),
     }),
   };

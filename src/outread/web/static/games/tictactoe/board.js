@@ -1,16 +1,16 @@
 // The board: a button for each cell, and strokes over it for the lines that matter.
 
 import { fill, h, svg } from "../../dom.js";
+import { aiming } from "../../presses.js";
 
 export const MARKS = "XO";
 
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
-const MOST_NUMBERED_CELLS = 81;
 const DIGITS = 9;
 
-export function board({ rows, columns }, seat, onMove) {
+export function board({ rows, columns }, seat, onMove, onAim) {
   const cells = Array.from({ length: rows * columns }, (_, index) =>
-    h("button", { "data-cell": index + 1, title: index + 1, tabindex: -1, onclick: () => onMove(`${index + 1}`) }),
+    h("button", { "data-cell": index + 1, title: index + 1, tabindex: -1, onclick: () => press(cells[index]) }),
   );
   const [decided, traced] = ["decided", "traced"].map((name) => svg("g", { class: name }));
   const element = h(
@@ -19,9 +19,15 @@ export function board({ rows, columns }, seat, onMove) {
     cells,
     svg("svg", { class: "strokes", viewBox: `0 0 ${columns} ${rows}`, "aria-hidden": "true" }, decided, traced),
   );
+  const finger = aiming(element);
   const placeOf = (index) => [Math.floor(index / columns), index % columns];
   let tabStop = cells[Math.floor(rows / 2) * columns + Math.floor(columns / 2)];
   tabStop.tabIndex = 0;
+
+  function press(cell) {
+    const isOpen = cell.dataset.mark === "." && !element.matches(".over");
+    (finger.aims(cell, isOpen) ? onAim : onMove)(cell.dataset.cell);
+  }
 
   function onfocusin({ target }) {
     tabStop.tabIndex = -1;
@@ -48,7 +54,7 @@ export function board({ rows, columns }, seat, onMove) {
     cell.className = isFree ? "" : mark === MARKS[seat] ? "you" : "it";
     cell.ariaDisabled = String(!isFree);
     cell.ariaLabel = `${index + 1}, row ${row + 1}, column ${column + 1}: ${isFree ? "free" : mark}`;
-    fill(cell, isFree ? cells.length <= MOST_NUMBERED_CELLS && `${index + 1}` : glyph(mark));
+    fill(cell, isFree ? `${index + 1}` : glyph(mark));
   }
 
   function stroke(line) {
@@ -62,6 +68,7 @@ export function board({ rows, columns }, seat, onMove) {
       cell.classList.toggle("last", cell.dataset.cell === view.last_move);
       cell.classList.toggle("winning", view.winning_cells.includes(cell.dataset.cell));
     });
+    finger.clear();
     element.classList.toggle("over", Boolean(outcome));
     const reasons = insight?.reasons;
     fill(decided, !outcome && reasons?.neuron && stroke(reasons.lines[reasons.neuron.line]));
