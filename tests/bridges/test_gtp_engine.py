@@ -10,12 +10,13 @@ from functools import partial
 import pytest
 from sgfmill import sgf
 
-from outread import make_player
+from outread import make_game, make_player
 from outread.bridges.gtp.clock import Clock
 from outread.bridges.gtp.engine import GtpEngine
 from outread.bridges.gtp.protocol import Connection
 from outread.bridges.gtp.roster import Roster
 from outread.catalog import fill_default
+from outread.games.go.net.network import Network
 from tests.support import OUTREAD, program, refusal, run_json
 
 QUICK = "rave:playouts=200"
@@ -239,22 +240,36 @@ def test_the_command_streams_an_analysis_until_it_is_interrupted():
 
 
 @pytest.mark.parametrize("ponder", [False, True])
-def test_it_thinks_on_the_rivals_time_only_when_asked_to(ponder):
-    roster = Roster("net:playouts=2", partial(make_player, seed=1), quick_default)
-    reading, writing = os.pipe()
-    with os.fdopen(reading, "rb") as commands, os.fdopen(writing, "wb", buffering=0) as controller:
-        responses = io.BytesIO()
-        engine = GtpEngine(roster, Connection(commands, responses), ponder=ponder)
-        serving = threading.Thread(target=engine.serve)
-        serving.start()
-        controller.write(b"boardsize 9\n1 genmove b\n")
-        while b"=1" not in responses.getvalue():
+def test_only_when_asked_it_thinks_on_the_rivals_time_and_uses_what_it_found(ponder, monkeypatch):
+    evaluated, answer = [], Network.answer
+
+    def counting(network, forest, batch):
+        evaluated.append(int(batch.filled[0]))
+        return answer(network, forest, batch)
+
+    def send(commands, last_id):
+        controller.write(commands.encode())
+        while f"={last_id}".encode() not in responses.getvalue():
             time.sleep(0.01)
-        time.sleep(0.5)
-        controller.write(b"lz-genmove_analyze w\nquit\n")
+
+    monkeypatch.setattr(Network, "answer", counting)
+    roster = Roster("net:playouts=10", partial(make_player, seed=1), quick_default)
+    (reading, writing), responses = os.pipe(), io.BytesIO()
+    with os.fdopen(reading, "rb") as commands, os.fdopen(writing, "wb", buffering=0) as controller:
+        serving = threading.Thread(
+            target=GtpEngine(roster, Connection(commands, responses), ponder=ponder).serve
+        )
+        serving.start()
+        send("boardsize 9\n1 genmove b\n", 1)
+        while ponder and sum(evaluated) < 2000:
+            time.sleep(0.01)
+        move = responses.getvalue().decode().split("=1")[1].split()[0]
+        rival = make_player("net:playouts=200", "go", 1, seed=1)
+        send(f"2 play w {rival.choose(make_game('go').start().play(move))}\n", 2)
+        evaluated.clear()
+        send("3 reg_genmove b\nquit\n", 3)
         serving.join()
-    visits = sum(map(int, re.findall(rb"visits (\d+)", responses.getvalue())))
-    assert (visits > 10) == ponder
+    assert (sum(evaluated) < 3) == ponder
 
 
 def test_a_match_against_our_own_engine_is_saved(tmp_path):

@@ -7,18 +7,19 @@ import torch
 
 from outread import make_game, make_player, play_match
 from outread.arena.executors import InProcess
-from outread.games.go.board import area_owners
-from outread.games.go.net.features import PLANES
+from outread.games.go.board import PASS, POINTS, area_owners, grid
+from outread.games.go.net.features import PLANES, symmetries
 from outread.games.go.net.network import NETWORK_FILE, Inputs, Network
 from outread.games.go.net.tree import NODE
 from outread.training.go_net.curriculum import games_by_size
 from outread.training.go_net.export import export
-from outread.training.go_net.gumbel import halving_schedule, improved_policy
+from outread.training.go_net.gumbel import ROOT_TEMPERATURE, halving_schedule, improved_policy
+from outread.training.go_net.learner import Learner
 from outread.training.go_net.logbook import Logbook
 from outread.training.go_net.model import Model, Shape, from_version_1
 from outread.training.go_net.run import Recipe, Run
-from outread.training.go_net.samples import read_games
-from outread.training.go_net.self_play import Job, black_wins
+from outread.training.go_net.samples import Samples, read_games
+from outread.training.go_net.self_play import GameBatch, GameInPlay, Job, black_wins
 from tests.support import OUTREAD, ROOT, refusal, run_json
 
 TINY = [
@@ -167,20 +168,60 @@ def test_a_released_network_keeps_its_policy_and_ownership_when_training_goes_on
 def test_the_improved_policy_of_a_case_worked_by_hand():
     """The network gives the mover 0.1. Three simulations find 0.2 and 0.0 on average for two moves.
 
-    The third move gets v_mix = (0.1 + 3 * (0.5 * 0.2 + 0.3 * 0.0) / 0.8) / 4 = 0.11875, and
+    The third move has no node, and gets
+    v_mix = (0.1 + 3 * (0.5 * 0.2 + 0.3 * 0.0) / 0.8) / 4 = 0.11875, and
     σ(q) = (50 + 2) * 0.25 * q. So the odds go as 0.5 e^2.6 : 0.3 : 0.2 e^1.54375.
     """
-    nodes = np.zeros(4, NODE)
-    nodes["children"][0], nodes["visits"] = 3, [4, 2, 1, 0]
-    nodes["prior"], nodes["utility"] = [0, 0.5, 0.3, 0.2], [-(0.1 + 2 * 0.2 + 0.0) / 4, 0.2, 0.0, 0]
-    assert improved_policy(nodes) == pytest.approx([0.84483, 0.03765, 0.11752], abs=1e-4)
+    nodes = np.zeros(3, NODE)
+    nodes["children"][0], nodes["visits"], nodes["point"] = 2, [4, 2, 1], [0, 0, 1]
+    nodes["prior"], nodes["utility"] = [0, 0.5, 0.3], [-(0.1 + 2 * 0.2 + 0.0) / 4, 0.2, 0.0]
+    odds, surprise = improved_policy(nodes, ROOT_TEMPERATURE * np.log([0.5, 0.3, 0.2]))
+    assert odds == pytest.approx([0.84483, 0.03765, 0.11752], abs=1e-4)
+    assert surprise == pytest.approx(0.44313 - 0.07814 - 0.06249, abs=1e-3)
 
 
-def test_sequential_halving_visits_eight_moves_then_four_then_two():
-    visits = [0] * 8
-    for wanted in halving_schedule(32):
-        visits[visits.index(wanted)] += 1
-    assert visits == [11, 11, 3, 3, 1, 1, 1, 1]
+def test_a_search_never_stops_in_the_middle_of_a_round():
+    assert halving_schedule(5).tolist() == [0, 0, 1, 1, 2, 2]
+
+
+def stone_reader():
+    """A model whose logits and ownership are high on the mover's stones, and 0 elsewhere."""
+    model = Model(Shape(1, 4)).requires_grad_(False)
+    for weights in (*model.stem.parameters(), *model.points.parameters()):
+        weights.zero_()
+    model.stem.weight[0, :4, 1, 1], model.points.weight[:, 0] = 1, 9
+    return model
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_self_play_turns_the_networks_view_back(seed):
+    games = GameBatch(Job([export(stone_reader())], 5, 1, 2, seed), exploring=False)
+    for point in (grid(5)[0, 1], grid(5)[2, 3]):
+        games.games[0].play(int(point))
+    (root,) = games.open_roots(games.evaluators[0], [0])
+    assert np.flatnonzero(root.ownership > 0.5).tolist() == [1]
+    assert np.flatnonzero(np.isinf(root.logits[grid(5)])).tolist() == [1, 13]
+
+
+def test_targets_are_turned_with_their_positions():
+    marks, policy = np.zeros((1, 25), np.uint32), np.zeros((1, 26))
+    marks[0, 1] = policy[0, 1] = 1
+    zero = np.zeros(1, np.float32)
+    samples = Samples(marks, zero, policy, zero, zero, policy[:, :-1], np.array([1]), zero)
+    model = stone_reader()
+    losses = Learner(model).losses(model, samples, np.zeros(8, int), symmetries(5))
+    assert max(losses["policy"], losses["reply"]) < 0.01
+    assert losses["ownership"] == pytest.approx(np.log(2) * 24 / 25, abs=1e-3)
+
+
+def test_a_decided_game_gets_the_komi_that_makes_it_close():
+    game = GameInPlay(make_game("go"), 0, evened=True)
+    komis = []
+    for _ in range(3):
+        game.logbook.note(game.board, game.komi, 0.99, 20.2, np.zeros(81), PASS)
+        game.even_out()
+        komis.append(game.komi)
+    assert komis == [7.5, 7.5, 27.5]
 
 
 def two_moves(second_komi):
@@ -188,7 +229,7 @@ def two_moves(second_komi):
     state, logbook = make_game("go:size=3").start(), Logbook(3)
     for move, point, komi in (("B2", 42, 2), ("pass", 0, second_komi)):
         logbook.note(state.board, komi, 0.5, 0.0, np.zeros(9), point)
-        logbook.study(state.board, np.array([0]), np.array([1.0]))
+        logbook.study(state.board, np.eye(POINTS)[PASS])
         state = state.play(move)
     return logbook.samples(area_owners(state.board))
 

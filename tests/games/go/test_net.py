@@ -70,6 +70,11 @@ def test_the_network_sees_a_ladder_and_its_breaker():
     assert marks_of(position(LADDER).with_stones(white=["F5"]))(features.IN_LADDER) == set()
 
 
+def test_a_ladder_is_read_across_the_whole_board():
+    state = Go(size=19).start().with_stones(black=["B3", "C2", "D2"], white=["C3"])
+    assert marks_of(state)(features.OWN_LADDER_MOVE) == {"C4"}
+
+
 def test_moves_in_pass_alive_territory_are_pointless_unless_there_is_a_stone_to_capture():
     state = position("""
         . . X . X

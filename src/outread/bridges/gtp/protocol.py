@@ -91,7 +91,10 @@ class Connection:
                 return
 
     def _next_line(self, idle: Callable[[], None]) -> bytes:
-        idle()
+        try:
+            idle()
+        except Exception:
+            traceback.print_exc()  # No command has failed, so the controller hears nothing.
         return self._lines.get()
 
     def _respond(self, tag: str, response: Response) -> None:

@@ -4,6 +4,7 @@ from outread.core.arrays import Array
 from outread.core.kernels import leaf_kernel
 from outread.games.go.board import (
     EMPTY,
+    LARGEST,
     PASS,
     SIDES,
     Board,
@@ -17,7 +18,7 @@ from outread.games.go.board import (
 
 LARGEST_NAKADE = 6
 MOST_CONTACTS_OF_TWO = 8
-LONGEST_LADDER = 60
+LONGEST_LADDER = 4 * (LARGEST + 1)
 
 
 @leaf_kernel

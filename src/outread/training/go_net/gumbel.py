@@ -11,8 +11,9 @@ import numpy as np
 from outread.core.arrays import Array, Floats, Ints
 from outread.core.kernels import kernel, leaf_kernel, wide
 from outread.games.go import board as boards
-from outread.games.go.board import PASS
-from outread.games.go.net.evaluations import Batch, key_of, slot_of
+from outread.games.go.board import PASS, POINTS
+from outread.games.go.net.evaluations import Batch, key_of, slot_of, symmetry_of
+from outread.games.go.net.features import is_playable
 from outread.games.go.net.tree import REPEATS, ROOT, Forest, simulate
 
 VISIT_OFFSET, VALUE_SCALE = 50, 0.25  # The paper's c_visit and c_scale, for utilities of ±1.
@@ -21,7 +22,10 @@ ROOT_TEMPERATURE = 1.15
 
 
 def halving_schedule(simulations: int) -> Ints:
-    """For each simulation, how many visits the move that gets it must have had so far."""
+    """For each simulation, how many visits the move that gets it must have had so far.
+
+    The last round is completed, so there may be a simulation or two more than were asked for.
+    """
     considered = max(simulations // 4, 2)
     phases = math.ceil(math.log2(considered))
     schedule: list[int] = []
@@ -29,7 +33,8 @@ def halving_schedule(simulations: int) -> Ints:
         for _ in range(max(simulations // (phases * considered), 1)):
             schedule += [schedule[-1] + 1 if schedule else 0] * considered
         considered = max(considered // 2, 2)
-    return np.array(schedule[:simulations])
+    # A round that was cut short would leave its first moves ahead, whatever was found of them.
+    return np.array([visits for visits in schedule if visits <= schedule[simulations - 1]])
 
 
 @kernel
@@ -38,6 +43,17 @@ def open_roots(forest: Forest, batch: Batch, trees: Ints) -> None:
     for tree in trees:
         batch.cache[slot_of(key_of(batch, forest.roots[tree], forest.komi[tree]))].key = 0
         simulate(forest, tree, batch, wide(ROOT))
+
+
+@kernel
+def logits_by_point(batch: Batch, row: int, logits: Floats) -> Floats:
+    """The network's logits for a row, turned back. Where the search may not play they are -inf."""
+    by_point, symmetry = np.full(POINTS, -np.inf), batch.symmetries[symmetry_of(batch.keys[row])]
+    by_point[PASS] = logits[-1]
+    for turned in range(len(batch.points)):
+        if is_playable(batch.marks[row, symmetry[turned]]):
+            by_point[batch.points[symmetry[turned]]] = logits[turned]
+    return by_point
 
 
 @kernel
@@ -67,36 +83,43 @@ def simulate_each(forest: Forest, batch: Batch, trees: Ints, noise: Floats, visi
 @kernel
 def best_child(nodes: Array, noise: Floats, visits: int) -> int:
     """The best of the root's children whose visits are nearest to `visits`. They are nodes 1 on."""
-    logits = improved_logits(nodes)
     best, best_key = 1, (-math.inf, -math.inf)
-    for place in range(len(logits)):
-        key = (-abs(float(nodes[1 + place].visits - visits)), logits[place] + noise[place])
-        if nodes[1 + place].prior != REPEATS and key > best_key:
-            best, best_key = 1 + place, key
+    for place, advantage in enumerate(advantages(nodes)):
+        node = nodes[1 + place]
+        if node.prior != REPEATS:
+            score = math.log(node.prior) + advantage + noise[place]
+            if (key := (-abs(float(node.visits - visits)), score)) > best_key:
+                best, best_key = 1 + place, key
     return best
 
 
-def improved_policy(nodes: Array) -> Floats:
-    """The paper's improved policy, for the root's children."""
-    logits = improved_logits(nodes)
-    odds: Floats = np.exp(logits - logits.max())
-    odds /= odds.sum()
-    return odds
+def improved_policy(nodes: Array, logits: Floats) -> tuple[Floats, float]:
+    """The paper's improved policy, and how far it is from the network's own, in nats.
+
+    It goes by point, as `logits` does. So a move that is too unlikely to have a node keeps a share.
+    """
+    before = logits / ROOT_TEMPERATURE
+    after = before.copy()
+    after[nodes["point"][1 : 1 + nodes[ROOT]["children"]]] += advantages(nodes)
+    before -= np.logaddexp.reduce(before)
+    after -= np.logaddexp.reduce(after)
+    odds, possible = np.exp(after), np.isfinite(after)
+    return odds, float(odds[possible] @ (after[possible] - before[possible]))
 
 
 @kernel
-def improved_logits(nodes: Array) -> Floats:
-    """The paper's logits + σ(completed q), for the root's children."""
-    logits = np.empty(nodes[ROOT].children)
-    untried, most = _mixed_utility(nodes), 0
-    for place in range(len(logits)):
-        most = max(most, nodes[1 + place].visits)
-    for place in range(len(logits)):
-        node = nodes[1 + place]
-        utility = node.utility if node.visits else untried
-        prior = -math.inf if node.prior == REPEATS else math.log(node.prior)
-        logits[place] = prior + (VISIT_OFFSET + most) * VALUE_SCALE * utility
-    return logits
+def advantages(nodes: Array) -> Floats:
+    """The paper's σ(completed q) for the root's children, less its value for an untried move."""
+    children = nodes[1 : 1 + nodes[ROOT].children]
+    gains, untried, most = np.zeros(len(children)), _mixed_utility(nodes), 0
+    for node in children:
+        most = max(most, node.visits)
+    for place, node in enumerate(children):
+        if node.prior == REPEATS:
+            gains[place] = -math.inf
+        elif node.visits:
+            gains[place] = (VISIT_OFFSET + most) * VALUE_SCALE * (node.utility - untried)
+    return gains
 
 
 @leaf_kernel

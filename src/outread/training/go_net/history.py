@@ -27,10 +27,12 @@ class Generation:
         return self.gate is None or self.gate > 0.5
 
     def __str__(self) -> str:
-        gate = "" if self.gate is None else f"won {self.gate:.0%} at the gate, "
+        gate = (
+            "" if self.gate is None else f"won {self.gate:.0%} at the gate, {self.elo:+.0f} Elo, "
+        )
         losses = ", ".join(f"{name} {loss:.3f}" for name, loss in self.losses.items())
         return (
-            f"generation {self.number}: {self.games:,} games, {gate}{self.elo:+.0f} Elo, "
+            f"generation {self.number}: {self.games:,} games, {gate}"
             f"{sum(self.seconds.values()):.0f} s; losses: {losses}"
         )
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from outread.core.arrays import Floats, Ints
 from outread.games.go import board as boards
-from outread.games.go.board import PASS, POINTS, Board, grid
+from outread.games.go.board import PASS, Board, grid
 from outread.games.go.net import features
 from outread.training.go_net.samples import NO_REPLY, Samples
 
@@ -56,14 +56,12 @@ class Logbook:
         self.estimates.append(Estimate(komi, chance, lead + komi, ownership))
         self._moves.append(move)
 
-    def study(self, board: Board, points: Ints, odds: Floats, surprise: float = 1.0) -> None:
-        """Keep the position just noted, with the odds that a search gave to `points`."""
+    def study(self, board: Board, odds: Floats, surprise: float = 1.0) -> None:
+        """Keep the position just noted, with the odds that a search gave to each point."""
         marks = np.zeros(self._size**2, np.uint32)
         features.mark(board, self._points[:-1], marks)
-        policy = np.zeros(POINTS, np.float16)
-        policy[points] = odds
         number, sign = len(self.estimates) - 1, boards.sign_of(board["mover"])
-        self._lessons.append(Lesson(number, sign, marks, policy[self._points], surprise))
+        self._lessons.append(Lesson(number, sign, marks, odds[self._points], surprise))
 
     def samples(self, owners: Ints) -> Samples:
         """The lessons of a game that ended with these owners, by point of the board."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from outread.core.seeds import derive_seed, generator
-from outread.games.go.board import PASS, area_owners
+from outread.games.go.board import PASS, POINTS, area_owners
 from outread.games.go.points import name_of, point_of
 from outread.games.go.rave.player import Rave
 from outread.games.go.rules import Go, GoState
@@ -37,6 +37,6 @@ def _game(engine: Rave, state: GoState, rng: np.random.Generator) -> Samples:
         ownership = analysis.ownership.ravel()
         logbook.note(state.board, state.game.komi, analysis.chance, analysis.lead, ownership, point)
         if studied:
-            logbook.study(state.board, points, odds)
+            logbook.study(state.board, np.bincount(points, odds, POINTS))
         state = state.play(name_of(point))
     return logbook.samples(area_owners(state.board))

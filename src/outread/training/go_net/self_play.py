@@ -43,6 +43,13 @@ class Evaluator(NamedTuple):
     batch: Batch
 
 
+class Root(NamedTuple):
+    """The network's view of a game's position: logits by point, and the mover's ownership."""
+
+    logits: Floats
+    ownership: Floats
+
+
 class GameInPlay:
     def __init__(self, game: Go, opening: int, *, evened: bool) -> None:
         start = game.start()
@@ -97,8 +104,8 @@ class GameBatch:
         self.exploring = exploring
         self.rng = rng = generator(job.seed, "games")
         self.full = gumbel.halving_schedule(job.simulations)
-        self.quick = gumbel.halving_schedule(max(2, round(QUICK_SHARE * job.simulations)))
-        self.forest = tree.new_forest(job.games, (job.simulations + 2) * MOST_MOVES, job.games)
+        self.quick = gumbel.halving_schedule(2 * max(1, round(QUICK_SHARE * job.simulations / 2)))
+        self.forest = tree.new_forest(job.games, (len(self.full) + 2) * MOST_MOVES, job.games)
         salt = derive_seed(job.seed, "symmetries")
         self.evaluators = [
             Evaluator(Network(model), new_batch(job.size, job.games, salt)) for model in job.models
@@ -122,7 +129,7 @@ class GameBatch:
         return [(game, game.owners) for game in self.games if game.owners is not None]
 
     def _move_all(self, evaluator: Evaluator, playing: list[int]) -> None:
-        ownership = self._open_roots(evaluator, playing)
+        roots = self.open_roots(evaluator, playing)
         studied = [number for number in playing if self._is_worth_studying(self.games[number])]
         quick = [
             number for number in playing if number not in studied and self._needs_a_look(number)
@@ -139,11 +146,10 @@ class GameBatch:
                 if step < len(schedule):
                     gumbel.simulate_each(self.forest, evaluator.batch, trees, noise, schedule[step])
             evaluator.network.answer(self.forest, evaluator.batch)
-        for number, owners in zip(playing, ownership, strict=True):
-            self._move(number, noise[number], owners, studied=number in studied)
+        for number, root in zip(playing, roots, strict=True):
+            self._move(number, noise[number], root, studied=number in studied)
 
-    def _open_roots(self, evaluator: Evaluator, playing: list[int]) -> Floats:
-        """Evaluate each game's position, and return its ownership for the mover."""
+    def open_roots(self, evaluator: Evaluator, playing: list[int]) -> list[Root]:
         network, batch = evaluator
         for number in playing:
             game = self.games[number]
@@ -153,7 +159,11 @@ class GameBatch:
         outputs = network.answer(self.forest, batch)
         assert outputs is not None
         gumbel.prepare_priors(self.forest, np.array(playing))
-        return np.take_along_axis(outputs.ownership, turns.argsort(), axis=1)
+        ownership = np.take_along_axis(outputs.ownership, turns.argsort(), axis=1)
+        return [
+            Root(gumbel.logits_by_point(batch, row, logits), ownership[row])
+            for row, logits in enumerate(outputs.logits)
+        ]
 
     def _is_worth_studying(self, game: GameInPlay) -> bool:
         estimates = game.logbook.estimates
@@ -173,19 +183,15 @@ class GameBatch:
             return bool(priors.argmax() == 0)
         return bool(priors[1:].max(initial=0) < OBVIOUS)
 
-    def _move(self, number: int, noise: Floats, ownership: Floats, *, studied: bool) -> None:
+    def _move(self, number: int, noise: Floats, root: Root, *, studied: bool) -> None:
         game, nodes = self.games[number], self.forest.nodes[number]
-        children = self.forest.children(number)
-        most = int(children["visits"].max())
+        most = int(self.forest.children(number)["visits"].max())
         point = int(nodes[gumbel.best_child(nodes, noise, most)]["point"])
         chance, lead = _value(nodes, most)
         sign = boards.sign_of(game.board["mover"])
-        game.logbook.note(game.board, game.komi, chance, lead, sign * ownership, point)
+        game.logbook.note(game.board, game.komi, chance, lead, sign * root.ownership, point)
         if studied:
-            odds = gumbel.improved_policy(nodes)
-            priors = np.maximum(children["prior"], np.finfo(np.float32).tiny)
-            surprise = float(odds @ np.log(np.where(odds > 0, odds / priors, 1)))
-            game.logbook.study(game.board, children["point"], odds, surprise)
+            game.logbook.study(game.board, *gumbel.improved_policy(nodes, root.logits))
         game.play(point)
         if game.evened:
             game.even_out()
