@@ -172,9 +172,9 @@ def routes(http):
                 if each["in"] != "path"
             }
             if body := call.get("requestBody"):
-                inputs["body"] = _input(_json_of(body), schemas, body.get("required", False))
+                inputs["body"] = _input(_schema_of(body), schemas, body.get("required", False))
             answers = {
-                status: _output(_json_of(answer), schemas) if "content" in answer else {}
+                status: _output(_schema_of(answer), schemas) if "content" in answer else {}
                 for status, answer in call["responses"].items()
             }
             # A program never sends the names of a path's parameters.
@@ -273,8 +273,10 @@ def _values(words):
     return {"takes": re.split(", | or ", words), "least": None, "most": None}
 
 
-def _json_of(message):
-    return message["content"]["application/json"]["schema"]
+def _schema_of(message):
+    """A body has one type: JSON, or a file."""
+    (content,) = message["content"].values()
+    return content["schema"]
 
 
 def _alternatives(schema, schemas):

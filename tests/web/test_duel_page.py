@@ -1,4 +1,4 @@
-"""Chromium plays `examples/duel.html`, opened as a file."""
+"""Chromium plays `examples/duel.html`, opened as a file, and uses the API page's forms."""
 
 import re
 
@@ -66,3 +66,13 @@ def test_a_round_whose_answer_was_lost_counts_once(browse, server):
     expect(page.get_by_role("status")).to_contain_text("Trying again")
     expect(settled(page).get_by_role("status")).to_contain_text("Your guard meets")
     assert remembered(page, server)["round"] == 2
+
+
+def test_the_api_page_uploads_an_opponent_and_plays_it(browse, server, tmp_path):
+    Opponent("rps", "biased:paper=1").save(tmp_path / "foe.npz")
+    page = browse(f"{server.url}/docs")
+    page.locator('form[data-path$="/upload"] input').set_input_files(tmp_path / "foe.npz")
+    for call, answer in (("upload", "201"), ("choose", '"paper"'), ("download", "Save the file")):
+        form = page.locator(f'form[data-path^="/api/opponents"][data-path$="/{call}"]')
+        form.get_by_role("button", name="Send").click()
+        expect(form.locator("pre")).to_contain_text(answer, timeout=PATIENCE_MS)

@@ -17,6 +17,8 @@ UPLOAD = "/upload"
 FILE_TYPE = "application/octet-stream"
 SHORTEST_KEY = 16
 
+_FILE = {"content": {FILE_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+
 
 async def _admit(request: Request) -> Opponents:
     request.app.state.opponent_throttle.admit(request.client.host if request.client else "")
@@ -95,14 +97,14 @@ def read_an_opponent(service: Service, id: str) -> shapes.Opponent:
     return _opponent(id, service.status(id))
 
 
-@router.get("/{id}/download", response_class=Response)
+@router.get("/{id}/download", response_class=Response, responses={200: _FILE})
 def download_an_opponent(service: Service, id: str) -> Response:
     """All that it knows, as the file that Python's `Opponent.load` opens."""
     headers = {"Content-Disposition": 'attachment; filename="opponent.npz"'}
     return Response(service.download(id), media_type=FILE_TYPE, headers=headers)
 
 
-@router.post(UPLOAD, status_code=201)
+@router.post(UPLOAD, status_code=201, openapi_extra={"requestBody": _FILE | {"required": True}})
 async def upload_an_opponent(
     request: Request, service: Service, key: Key = None
 ) -> shapes.Opponent:
