@@ -1,9 +1,6 @@
 """Each expected value is what Python 2.7.18 gives."""
 
-import itertools
-import random
-import string
-import sys
+import math
 
 import pytest
 
@@ -30,6 +27,33 @@ CASES = [
     ("exec 'x = 4'", 4),
     ("import string\nx = 'RP'.translate(string.maketrans('RPS', 'PSR'))", "PS"),
     ("import random, sys\nx = random.randint(2.0, 2.0), sys.maxint > 1000", (2, True)),
+    (
+        "import math\nx = math.floor(7.5) / 2, math.ceil(2.5) / 2, str(math.floor(1))",
+        (3.5, 1.5, "1.0"),
+    ),
+    ("from math import *\nx = (floor(7.5) + 2) / 2, sqrt(4)", (4.5, 2.0)),
+    ("import random\nx = random.sample(set('R'), 1), random.sample({'P': 1}, 1)", (["R"], ["P"])),
+    ("import zlib\nx = len(zlib.compress('R' * 99)), zlib.crc32('RPSR')", (12, 940509386)),
+    ("import bz2\nx = bz2.decompress(bz2.compress('RPS')) + 'R'", "RPSR"),
+    ("x = 'RP'.encode('hex'), 'RP'.encode('zlib').decode('zlib')", ("5250", "RP")),
+    ("import hashlib\nh = hashlib.md5('a')\nh.update('bc')\nx = h.hexdigest()[:6]", "900150"),
+    ("import sha\nx = ord(sha.new('abc').digest()[0])", 169),
+    ("import time\nx = 0 <= time.clock() <= time.clock()", True),
+    ("import operator, cPickle, Queue\nx = operator.div(7, 2), Queue.Queue().qsize()", (3, 0)),
+    (
+        "class A:\n def __init__(s, n): s.n = n\n def __cmp__(s, o): return cmp(o.n, s.n)\n"
+        "x = max(A(1), A(2)).n, A(1) == A(1), [a.n for a in sorted([A(1), A(2)])]",
+        (1, True, [2, 1]),
+    ),
+    (
+        "class A:\n def __nonzero__(s): return False\n def __div__(s, o): return o\n"
+        "x = bool(A()), A() / 3",
+        (False, 3),
+    ),
+    (
+        "class A(object):\n def __eq__(s, o): return False\nx = len({A(): 1}), apply(abs, [-1])",
+        (1, 1),
+    ),
 ]
 
 PRINTS = """
@@ -41,17 +65,6 @@ print "d" \\
   "e"
 print("f")
 """
-
-
-@pytest.fixture(autouse=True)
-def unpatched_library():
-    saved = {module: dict(vars(module)) for module in (itertools, random, string, sys)}
-    yield
-    runtime._patch_library.cache_clear()
-    for module, names in saved.items():
-        for name in vars(module).keys() - names.keys():
-            delattr(module, name)
-        vars(module).update(names)
 
 
 def run(source):
@@ -68,6 +81,11 @@ def test_it_means_what_it_meant(source, expected):
 def test_print_is_a_statement(capsys):
     run(PRINTS + "import sys\nprint >>sys.stdout, 'g'")
     assert capsys.readouterr().out == "a 0\n\nb c\n5\nde\nf\ng\n"
+
+
+def test_a_script_in_python_3_can_index_by_a_floor_and_the_real_library_is_unchanged():
+    assert run("import math\nx = 'RPS'[(math.floor(4.5) + 1) % 3], 'RPS'[round(0.9)]") == ("S", "P")
+    assert type(math.floor(4.5)) is int
 
 
 def test_an_error_keeps_its_line():

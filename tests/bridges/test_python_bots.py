@@ -3,8 +3,7 @@
 import pytest
 
 from outread import MatrixGame, OutreadError, make_game, make_player, play_match
-from outread.bridges.processes import bots
-from outread.bridges.python.kaggle import get_score
+from outread.bridges.python.host.stand_in import get_score
 from tests.arena.bots import own_moves, play, processes_naming, write
 
 ROCK = "biased:rock=1"
@@ -219,15 +218,11 @@ def test_what_a_bot_prints_does_no_harm(tmp_path):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("import absent_module", "raised ModuleNotFoundError at line 1"),
-        ("import time; time.sleep(600)", "gave no answer within 0.3 s"),
         (FIRST_LEGAL.replace(".upper()", "[1:]"), 'illegal move: "ock" is not a move'),
         (FIRST_LEGAL.replace("[0].upper()", ""), "expected a move as a string"),
     ],
 )
-def test_a_class_that_cannot_load_or_answer_forfeits(tmp_path, monkeypatch, source, cause):
-    if "sleep" in source:
-        monkeypatch.setattr(bots, "start_seconds", lambda _: 0.3)
+def test_a_class_that_cannot_answer_forfeits(tmp_path, source, cause):
     (result,) = play("rps", "random", f"py:{write(tmp_path, source)}:First", games=1)
     assert result.points == 1
     assert cause in result.forfeit

@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Self
 
 from outread.bridges.processes.lines import split_command
-from outread.bridges.python.player import LARGEST_SOURCE, PythonPlayer
+from outread.bridges.python.hosts import LARGEST_SOURCE
+from outread.bridges.python.player import PythonPlayer
 from outread.catalog import BRIDGES, bridge_of
 from outread.core.errors import BadFile
 from outread.core.files import MEGABYTE, file_errors, read_bytes, read_text
@@ -130,8 +131,8 @@ def _with_files(
         join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
         return f"{prefix}:{join(words)}"
     if player := _runs_in_a_host(spec):
-        file, *names = player.split(rest)
-        return ":".join([prefix, changed(file), *names])
+        bot = player.read_spec(rest)
+        return f"{prefix}:{bot._replace(file=changed(bot.file))}"
     return spec
 
 

@@ -45,5 +45,11 @@ def play_match(game: Game, players: Sequence[Player], seed: int | None = None) -
     return Match(tuple(turns), outcome)
 
 
+def has_chance(game: Game) -> bool:
+    """Whether the game itself makes draws, which is so if it has some to hide."""
+    start = game.start()
+    return start.public() is not start
+
+
 def _forfeited(state: State, seat: int, cause: Forfeit) -> Outcome:
     return Outcome(1 - seat, state.scores, f"seat {seat} forfeits: {cause}", forfeit=True)

@@ -5,6 +5,7 @@ sandbox: a process that deliberately leaves the group is not followed.
 """
 
 import os
+import re
 import select
 import shlex
 import shutil
@@ -33,6 +34,19 @@ PULSE_SECONDS = 0.1
 _GUARD = ("/bin/sh", "-c", 'read group && { read _; kill -s KILL -- "-$group"; }')
 
 
+_CANNOT_START = re.compile(
+    r"No module named|ImportError|SyntaxError|Cannot find (module|package)|LoadError|Can't locate"
+    r"|shared librar|main class|Unable to access jarfile|(command|: \S+:) not found"
+    r"|No such file|(can't|cannot|could not|failed to|unable to) (open|load)",
+    re.IGNORECASE,
+)
+"""What interpreters and engines say when a file or a library is missing."""
+
+
+class OutOfTime(Forfeit):
+    """The program took too long."""
+
+
 def split_command(command: str) -> list[str]:
     """A command's words, by this platform's quoting. No shell is involved."""
     try:
@@ -56,7 +70,8 @@ class _Deadline(NamedTuple):
 class LineProcess:
     """A running program. `send` it a request, then `read_line` its answer.
 
-    If it dies, stalls or floods its output, it is killed and `Forfeit` says why.
+    If it dies, stalls or floods its output, it is killed and `Forfeit` says why. If it dies of a
+    missing file or library before it has said a word, that is `NotInstalled`.
     """
 
     def __init__(
@@ -66,7 +81,7 @@ class LineProcess:
         name: str = "the program",
         environment: Mapping[str, str] | None = None,
     ) -> None:
-        self.name = name
+        self.name, self._words, self._has_spoken = name, words, False
         guard = _start_guard()
         try:
             self._child = _start(words, environment)
@@ -108,7 +123,7 @@ class LineProcess:
             raise Forfeit(f"{self.name} is no longer running")
         self._deadline = _Deadline(seconds, time.monotonic() + seconds)
         self._room = {self._output: MOST_OUTPUT - len(self._unread), self._errors: MOST_STDERR}
-        data = f"{line}\n".encode()
+        data = memoryview(f"{line}\n".encode())
         while data:
             try:
                 data = data[os.write(self._input, data) :]
@@ -159,7 +174,8 @@ class LineProcess:
         if self._child.poll() is not None and not self._take(self._output):
             self._died("ended")
         if left <= 0:
-            self.fail(f"gave no answer within {self._deadline.seconds:g} s")
+            self.close()
+            raise OutOfTime(f"{self.name} gave no answer within {self._deadline.seconds:g} s")
 
     def _take(self, pipe: int) -> bool:
         try:
@@ -171,6 +187,7 @@ class LineProcess:
             self._open = [other for other in self._open if other != pipe]
         elif pipe == self._output:
             self._unread += data
+            self._has_spoken = True
         else:
             self._stderr += data
             del self._stderr[:-KEPT_STDERR]
@@ -190,10 +207,18 @@ class LineProcess:
             what = f"crashed ({(signal.strsignal(-status) or str(-status)).lower()})"
         else:
             what = f"exited with status {status}"
-        if lines := self.stderr.strip().splitlines():
-            last = lines[-1].strip()[:LONGEST_LAST_WORDS]
-            what += ": " + "".join(char for char in last if char.isprintable())
-        self.fail(what)
+        lines = self.stderr.strip().splitlines()
+        missing = [line for line in lines if _CANNOT_START.search(line)]
+        if status and missing and not self._has_spoken:
+            raise NotInstalled(
+                f"{quoted(shlex.join(self._words))} cannot start: {_last_words(missing)}; "
+                "install what it needs, or correct the command"
+            )
+        self.fail(f"{what}: {_last_words(lines)}" if lines else what)
+
+
+def _last_words(lines: Sequence[str]) -> str:
+    return "".join(char for char in lines[-1].strip()[:LONGEST_LAST_WORDS] if char.isprintable())
 
 
 def _start(words: Sequence[str], environment: Mapping[str, str] | None) -> subprocess.Popen[bytes]:

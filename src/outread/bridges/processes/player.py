@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections import deque
 from contextlib import suppress
 
@@ -31,10 +32,11 @@ class CommandPlayer:
         seed: int,
         *,
         move_seconds: float = bots.MOVE_SECONDS,
+        kaggle_rules: bool = False,
     ) -> None:
         self.game, self.seat, self.seed = game, seat, seed % bots.BOT_SEEDS
         self.words = [word.replace("{seed}", str(self.seed)) for word in split_command(command)]
-        self.move_seconds = move_seconds
+        self.clock = bots.Clock(move_seconds, kaggle_rules)
         self._printed: deque[str] = deque(maxlen=KEPT_LINES)
         self._start()
 
@@ -44,13 +46,19 @@ class CommandPlayer:
         self._follow(state)
         self._tell("choose", legal_moves=state.legal_moves(self.seat), **_position(state))
         lines, self._untold = self._untold, []
-        self._program.send("\n".join(lines), self.move_seconds + self._extra_seconds)
-        self._extra_seconds = 0
+        starting, self._extra_seconds = self._extra_seconds, 0
+        began = time.perf_counter()
+        self._program.send("\n".join(lines), self.clock.allowed + starting)
         try:
             return bots.legal_answer(state, self.seat, self._read_answer())
         except Forfeit:
             self._program.close()
             raise
+        finally:
+            seconds = time.perf_counter() - began
+            self.clock.draw_on_bank(seconds - starting)
+            if not starting:  # The first move's time cannot be told from the time to start.
+                self.clock.times.count(seconds)
 
     def observe(self, turn: Turn) -> None:
         """The program is told of turns when it next has to choose, or is closed."""
@@ -76,7 +84,7 @@ class CommandPlayer:
         self._program = LineProcess(
             self.words, name=bots.NAME, environment=os.environ | bots.ENVIRONMENT
         )
-        self._extra_seconds = bots.start_seconds(self.move_seconds)
+        self._extra_seconds = bots.start_seconds(self.clock.move_seconds)
         self._untold, self._state = [], None
 
     def _follow(self, state: State) -> None:
@@ -85,13 +93,14 @@ class CommandPlayer:
             self._start()
         known, self._state = self._state, state
         if state is not known and (known is None or _position(state) != _position(known)):
+            self.clock.start_game()
             self._tell(
                 "start",
                 protocol=PROTOCOL,
                 game=self.game.name,
                 seat=self.seat,
                 seed=self.seed,
-                move_seconds=self.move_seconds,
+                move_seconds=self.clock.move_seconds,
                 view=state.view(),
             )
 

@@ -1,16 +1,24 @@
 """The processes that run Python bots. Starting one takes far longer than most games do."""
 
 import base64
+import io
+import json
 import os
 import pickle
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from outread.bridges.processes import bots
 from outread.bridges.processes.lines import LineProcess
-from outread.core.errors import Forfeit, SpecError
+from outread.core.errors import Forfeit, NotInstalled, SpecError
+from outread.core.files import MEGABYTE, read_text
 from outread.core.game import Game
+
+PROGRAM = Path(__file__).with_name("host") / "start.py"
+LARGEST_SOURCE = 128 * MEGABYTE  # Kaggle agents carry their weights in their source.
 
 BOOT_SECONDS = 300.0
 """For Outread's own start in the new process, which may have to compile a game's rules."""
@@ -18,48 +26,75 @@ BOOT_SECONDS = 300.0
 MOST_IDLE = 8
 
 
-class Host:
-    """One process, which loads one bot afresh as often as asked. `main.py` is its program."""
+class Bot(NamedTuple):
+    """What a host runs, and the interpreter that it runs in if that is not Outread's own."""
 
-    def __init__(self, bot: tuple[str, ...], game: Game) -> None:
-        self.key = key_of(bot, game)
+    prefix: str
+    file: str
+    names: tuple[str, ...]
+    python: str | None
+
+
+class Host:
+    """One process, which loads one bot afresh as often as asked. Its program is in `host`."""
+
+    def __init__(self, bot: Bot, game: Game) -> None:
+        self.key = bot, game.spec
+        source, python = read_text(bot.file, limit=LARGEST_SOURCE), bot.python or sys.executable
         self.process = LineProcess(
-            [sys.executable, "-P", "-m", "outread.bridges.python.main", *bot],
+            [python, str(PROGRAM), bot.prefix, bot.file, *bot.names],
             name=bots.NAME,
             environment=os.environ | bots.ENVIRONMENT,
         )
         self.owes_answer = False
-        self.ask(f"boot {packed(game)}", BOOT_SECONDS)
+        self.seconds = 0.0
+        """How long the last answer took, by the host's own clock."""
+        try:
+            self.ask(BOOT_SECONDS, "boot", source, packed(game))
+        except BaseException as error:
+            self.process.close()
+            if isinstance(error, Forfeit | NotInstalled):
+                raise SpecError(
+                    f"{python} cannot host a bot; expected Python 3.7 or later ({error})"
+                ) from None
+            raise
 
-    def ask(self, request: str, seconds: float) -> str:
-        self.request(request, seconds)
+    def ask(self, seconds: float, *request: object) -> Any:
+        self.request(seconds, *request)
         return self.answer()
 
-    def request(self, request: str, seconds: float) -> None:
+    def request(self, seconds: float, *request: object) -> None:
         self.owes_answer = True
-        self.process.send(request, seconds)
+        self.process.send(json.dumps(request), seconds)
 
-    def answer(self) -> str:
+    def answer(self) -> Any:
         try:
-            kind, _, value = self.process.read_line().partition(" ")
+            line = self.process.read_line()
         except BaseException:
             self.process.close()  # After Ctrl-C, nobody should wait for it again.
             raise
         self.owes_answer = False
-        if kind == "forfeit":
-            raise Forfeit(f"{bots.NAME} {value}")
-        if kind == "refuse":
-            raise SpecError(value)
-        if kind != "ok":
-            self.process.fail("wrote to a file descriptor that is not its own")
-        return value
+        try:
+            answer = json.loads(line)
+        except ValueError:
+            answer = None
+        match answer:
+            case ["ok", value, float(seconds)]:
+                self.seconds = seconds
+                return value
+            case ["forfeit", str(cause)]:
+                raise Forfeit(f"{bots.NAME} {_printable(cause)}")
+            case ["refuse", str(cause)]:
+                raise SpecError(_printable(cause))
+            case _:
+                self.process.fail("wrote to a file descriptor that is not its own")
 
     def unload(self, seconds: float) -> bool:
         """Let go of the bot, and say whether the process is fit for another game."""
         if self.owes_answer and self.process.running:
-            with suppress(Forfeit):
+            with suppress(Forfeit, SpecError):
                 self.answer()
-        return self.ask("unload", seconds) == "True"
+        return self.ask(seconds, "unload") is True
 
 
 class IdleHosts:
@@ -70,8 +105,8 @@ class IdleHosts:
         self._hosts: list[Host] = []
         self._lock = threading.Lock()
 
-    def take(self, bot: tuple[str, ...], game: Game) -> Host:
-        key = key_of(bot, game)
+    def take(self, bot: Bot, game: Game) -> Host:
+        key = bot, game.spec
         with self._lock:
             for host in self._hosts:
                 if host.key == key:
@@ -91,10 +126,21 @@ class IdleHosts:
                 self._hosts.pop().process.close()
 
 
-def key_of(bot: tuple[str, ...], game: Game) -> tuple[object, ...]:
-    return *bot, game.spec
+def packed(value: object, known: Game | None = None) -> str:
+    """A pickle without the game that the host knows. Pickles only go to hosts; JSON comes back."""
+    data = io.BytesIO()
+    _Pickler(data, known).dump(value)
+    return base64.b64encode(data.getvalue()).decode()
 
 
-def packed(value: object) -> str:
-    """Pickles only ever go to a host. What comes back is text."""
-    return base64.b64encode(pickle.dumps(value)).decode()
+class _Pickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, known: Game | None) -> None:
+        super().__init__(file)
+        self.known = known
+
+    def persistent_id(self, obj: object) -> str | None:
+        return "game" if obj is self.known and obj is not None else None
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)

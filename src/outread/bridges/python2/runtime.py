@@ -1,4 +1,4 @@
-"""Python 2's meanings, for code that `syntax.py` compiled. It patches some library modules.
+"""Python 2's meanings, for code that `syntax.py` compiled.
 
 Dictionaries keep Python 3's order, and a list comprehension does not leak its variable.
 """
@@ -6,16 +6,14 @@ Dictionaries keep Python 3's order, and a list comprehension does not leak its v
 import builtins
 import itertools
 import math
-import random
-import string
-import sys
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cmp_to_key, partial, reduce, total_ordering
+from functools import cmp_to_key, partial, reduce, total_ordering
 from typing import Any
 
-Function = Callable[..., Any]
+from outread.bridges.python2 import library
 
-_STRING_FUNCTIONS = "count find index lower replace rfind split strip translate upper"
+Function = Callable[..., Any]
 
 
 class Divisor:
@@ -96,7 +94,8 @@ def _map(function: Function | None, *columns: Iterable[Any]) -> list[Any]:
 def _round(number: float, digits: int = 0) -> float:
     """Halves go away from zero."""
     scale = 10.0**digits
-    return math.copysign(math.floor(abs(number) * scale + 0.5), number) / scale
+    rounded = math.copysign(math.floor(abs(number) * scale + 0.5), number) / scale
+    return rounded if digits > 0 else library.WholeFloat(rounded)
 
 
 METHODS: dict[str, tuple[type, Function]] = {
@@ -109,6 +108,8 @@ METHODS: dict[str, tuple[type, Function]] = {
     "iteritems": (dict, lambda table: iter(table.items())),
     "next": (Iterator, next),
     "sort": (list, _sort),
+    "encode": (str, library.encode),
+    "decode": (str, library.decode),
 }
 
 
@@ -117,32 +118,49 @@ def _method(owner: Any, name: str) -> Any:
     return partial(function, owner) if isinstance(owner, kind) else getattr(owner, name)
 
 
-def _taking_whole_floats(draw: Function) -> Function:
-    return lambda *bounds: draw(*(int(bound) if bound % 1 == 0 else bound for bound in bounds))
+_RENAMED_METHODS = {
+    "__div__": "__truediv__",
+    "__idiv__": "__itruediv__",
+    "__nonzero__": "__bool__",
+    "__rdiv__": "__rtruediv__",
+    "next": "__next__",
+}
 
 
-@cache
-def _patch_library() -> None:
-    for name in ("randint", "randrange"):
-        vars(random)[name] = _taking_whole_floats(vars(random)[name])
-    vars(sys).update(maxint=sys.maxsize)
-    vars(itertools).update(izip=zip, imap=map, ifilter=filter, izip_longest=itertools.zip_longest)
-    vars(string).update(
-        maketrans=str.maketrans,
-        join=lambda words, separator=" ": separator.join(words),
-        letters=string.ascii_letters,
-        lowercase=string.ascii_lowercase,
-        uppercase=string.ascii_uppercase,
-        **{name: getattr(str, name) for name in _STRING_FUNCTIONS.split()},
-    )
+def _build_class(*arguments: Any, **options: Any) -> Any:
+    """A class whose old special methods still work."""
+    made = builtins.__build_class__(*arguments, **options)
+    names = dict(vars(made))
+    added = {new: names[old] for old, new in _RENAMED_METHODS.items() if old in names}
+    for name in ("__truediv__", "__itruediv__"):
+        if divide := names.get(name) or added.get(name):
+            setattr(made, name, _unwrapping(divide))
+            added.pop(name, None)
+    if "__cmp__" in names:
+        added |= {f"__{name}__": _by_cmp(name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+    for name in added.keys() - names.keys():
+        setattr(made, name, added[name])
+    if names.get("__hash__", True) is None:  # Defining `__eq__` used to leave it hashable.
+        made.__hash__ = object.__hash__
+    return made
+
+
+def _unwrapping(divide: Function) -> Function:
+    return lambda self, other: divide(self, other.value if type(other) is Divisor else other)
+
+
+def _by_cmp(name: str) -> Function:
+    return lambda self, other: getattr(operator, name)(self.__cmp__(other), 0)
 
 
 def builtin_names() -> dict[str, Any]:
-    _patch_library()
     return vars(builtins) | {
+        "__build_class__": _build_class,
+        "__import__": library.import_module,
         "__divisor__": Divisor,
         "__method__": _method,
         "__ordered__": _ordered,
+        "apply": lambda function, arguments=(), options=None: function(*arguments, **options or {}),
         "basestring": str,
         "cmp": _cmp,
         "filter": _filter,
@@ -154,6 +172,7 @@ def builtin_names() -> dict[str, Any]:
         "reduce": reduce,
         "round": _round,
         "sorted": _sorted,
+        "StandardError": Exception,
         "unichr": chr,
         "unicode": str,
         "xrange": range,

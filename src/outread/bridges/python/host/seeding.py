@@ -1,11 +1,11 @@
 """Seeds for a bot's own use of `random` and NumPy. It patches both, so it is for hosts only."""
 
+from __future__ import annotations
+
 import random
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
-
-import numpy as np
-
-from outread.core.seeds import derive_seed
 
 ENTROPY_BITS = 128
 
@@ -15,6 +15,7 @@ class Seeder:
 
     def __init__(self) -> None:
         self._entropy = entropy = random.Random(0)
+        self._numpy = import_module("numpy.random") if find_spec("numpy") else None
         reseed = random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
@@ -22,9 +23,11 @@ class Seeder:
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
         vars(random)["seed"] = vars(random)["_inst"].seed
-        vars(np.random.bit_generator)["randbits"] = entropy.getrandbits
+        if self._numpy and hasattr(self._numpy, "bit_generator"):
+            vars(self._numpy.bit_generator)["randbits"] = entropy.getrandbits
 
-    def seed(self, seed: int) -> None:
-        self._entropy.seed(derive_seed(seed, "entropy"))
+    def seed(self, seed: int, entropy: int) -> None:
+        self._entropy.seed(entropy)
         random.seed(seed)
-        np.random.seed(seed)  # noqa: NPY002  # This is the generator that bots use.
+        if self._numpy:
+            self._numpy.seed(seed)

@@ -1,22 +1,20 @@
 """A script from rpscontest.com. It runs again each round, reads `input` and sets `output`."""
 
-from outread.bridges.python.loading import BotFile, NotABot, WrongAnswer
 from outread.bridges.python2 import runtime
 from outread.bridges.python2.syntax import compile_python2
-from outread.core.game import SEATS, Game
+
+from .loading import BotFile, WrongAnswer
 
 LETTERS = ("R", "P", "S")
 
 
 class ContestScript:
-    def __init__(self, file: BotFile, game: Game) -> None:
-        if any(len(game.numbered_moves(seat)) != len(LETTERS) for seat in SEATS):
-            raise NotABot(f"rpscontest: scripts play three moves a side, and {game.name} has not")
+    def __init__(self, file: BotFile) -> None:
         self.code = file.code(compile_python2)
         self.names = file.fresh_globals()
         self.names["__builtins__"] = runtime.builtin_names()
 
-    def throw(self, step: int, rival_last: int, reward: float) -> int:
+    def throw(self, step: int, rival_last: int, reward: float, bank: float) -> int:
         self.names["input"] = LETTERS[rival_last] if step else ""
         exec(self.code, self.names)
         output = self.names.get("output")

@@ -1,30 +1,27 @@
 """Loading a bot's file afresh, again and again, in the process that hosts it."""
 
-import inspect
+from __future__ import annotations
+
 import io
 import os
+import re
 import site
 import sys
 import sysconfig
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, cast
-
-from outread.bridges.python.player import LARGEST_SOURCE
-from outread.core.errors import BadFile, not_one_of, quoted
-from outread.core.files import read_text
-from outread.core.game import Game
-from outread.core.player import Player
+from typing import Any
 
 MODULE = "outread_bot"
-ARGUMENTS = ("game", "seat", "seed")
+LONGEST_ANSWER = 60
 
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
-    str(Path(__file__).parents[2]) + os.sep,
+    str(Path(__file__).parents[3]) + os.sep,
 )
 
 
@@ -34,8 +31,12 @@ class NotABot(Exception):
 
 class WrongAnswer(Exception):
     def __init__(self, answer: object, expected: str) -> None:
-        plain = answer is None or isinstance(answer, int | float | str)
-        shown = quoted(answer) if plain else f"an object of type {type(answer).__name__}"
+        if type(answer) is str:
+            shown = f'"{answer[:LONGEST_ANSWER]}"'
+        elif answer is None or type(answer) in (bool, int, float):
+            shown = repr(answer)[:LONGEST_ANSWER]
+        else:
+            shown = f"an object of type {type(answer).__name__}"
         super().__init__(f"answered {shown}; expected {expected}")
 
 
@@ -44,23 +45,30 @@ def compile_python3(source: str, filename: str) -> CodeType:
 
 
 class BotFile:
-    """A bot's source, read and compiled once."""
+    """A bot's source, compiled once.
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    Its folder comes first on the path, as for a script, or last, as on Kaggle. It always comes last
+    for a bot that is named after a library that it imports.
+    """
+
+    def __init__(self, path: Path, source: str, *, folder_first: bool) -> None:
+        self.path, self.source = path, source
         self._code: CodeType | None = None
         self._folder = Path.cwd()
-        self._search_path = [str(path.parent), *sys.path]
+        imports_own_name = rf"^[ \t]*(from|import)[ \t]+{re.escape(path.stem)}\b"
+        namesake = re.search(imports_own_name, source, re.MULTILINE)
+        self._lacks_namesake = bool(namesake) and not PathFinder.find_spec(path.stem)
+        self._search_path = list(sys.path)
+        place = 0 if folder_first and not namesake else len(sys.path)
+        self._search_path.insert(place, str(path.parent))
         self._libraries = set(sys.modules)
 
     def code(self, compiler: Callable[[str, str], CodeType] = compile_python3) -> CodeType:
         if self._code is None:
+            if not self.source.strip():
+                raise NotABot(f"{self.path}: the file is empty")
             try:
-                if not (source := read_text(self.path, limit=LARGEST_SOURCE)).strip():
-                    raise NotABot(f"{self.path}: the file is empty")
-                self._code = compiler(source, str(self.path))
-            except BadFile as error:
-                raise NotABot(str(error)) from None
+                self._code = compiler(self.source, str(self.path))
             except SyntaxError as error:
                 line = f", line {error.lineno}" if error.lineno else ""
                 raise NotABot(f"{self.path}{line}: not valid Python: {error.msg}") from None
@@ -75,6 +83,9 @@ class BotFile:
                 self._libraries.add(name)
             else:
                 del sys.modules[name]
+        if self._lacks_namesake:
+            # None makes the import fail, where the bot would otherwise import itself.
+            sys.modules.setdefault(self.path.stem, None)  # type: ignore[arg-type]
         os.chdir(self._folder)
         sys.path[:] = self._search_path
         sys.stdout = sys.stderr = io.TextIOWrapper(
@@ -94,26 +105,3 @@ def _is_library(module: object) -> bool:
     names = getattr(module, "__dict__", {})
     place = names.get("__file__") or next(iter(names.get("__path__") or ()), None)
     return not isinstance(place, str) or place.startswith(_LIBRARIES)
-
-
-def class_player(file: BotFile, name: str, game: Game, seat: int, seed: int) -> Player:
-    """Call the class with whichever of `game`, `seat` and `seed` its constructor asks for."""
-    names = file.run()
-    if not callable(constructor := names.get(name)):
-        classes = [key for key, value in names.items() if isinstance(value, type)]
-        raise NotABot(f"{file.path}: {not_one_of(name, 'a class in it', classes)}")
-    offered = dict(zip(ARGUMENTS, (game, seat, seed), strict=True))
-    try:
-        signature = inspect.signature(constructor)
-    except ValueError:  # It has the constructor of a built-in class, such as `dict`.
-        signature = inspect.Signature()
-    arguments = {key: offered[key] for key in signature.parameters if key in offered}
-    try:
-        signature.bind(**arguments)
-    except TypeError as error:
-        raise NotABot(f"{file.path}: {name} can be given game, seat and seed; {error}") from None
-    player = constructor(**arguments)
-    for method in ("choose", "observe"):
-        if not callable(getattr(player, method, None)):
-            raise NotABot(f"{file.path}: {name} has no {method} method")
-    return cast("Player", player)
