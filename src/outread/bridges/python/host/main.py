@@ -11,7 +11,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ OUTREAD_NEEDS = (3, 11)
 
 
 class Session:
+    file: BotFile
+    make: Callable[..., object]
     bot: Any = None
 
     def __init__(self, prefix: str, path: Path, names: Sequence[str]) -> None:
