@@ -13,8 +13,8 @@ import typer
 
 from outread import make_game
 from outread.arena.comparison import Comparison
-from outread.arena.plan import Plan
-from outread.arena.runs import play_plan
+from outread.arena.plan import Plan, Slot
+from outread.arena.runs import Run
 from outread.arena.series import GameResult
 from outread.cli.output import show_table
 
@@ -36,24 +36,25 @@ def flipped(chances: tuple[float, float, float], seed: int, count: int) -> Itera
     for number in range(count):
         win, luck = chances[number % 2], rng.random()
         points = 1.0 if luck < win else 0.5 if luck < win + chances[2] else 0.0
-        yield GameResult(number, points, 0, None, "")
+        yield GameResult(number, points, 0, None, str(number))
 
 
 def played_out(chance: float, seed: int, count: int) -> Iterator[GameResult]:
     players = (f"biased:paper={chance},rock=0", "biased:rock=1")
-    plan = Plan(make_game("rps:rounds=1"), players, count, seed)
-    return (result for _, result in play_plan(plan))
+    plan = Plan.of(make_game("rps:rounds=1"), players, count, seed)
+    return (result for _, result in Run(plan).games())
 
 
 def row(label: str, games: Games, runs: int, most_games: int) -> list[object]:
     verdicts, lengths, naive = [], [], 0
+    plan = Plan.of(make_game("rps:rounds=1"), ("random", "random"), most_games, 0)
     for seed in range(runs):
-        comparison, alarm = Comparison(), False
+        comparison, alarm = Comparison(plan), False
         for result in games(seed, most_games):
-            comparison.add(result)
+            comparison.add(Slot(0, 1, result.number), result)
             low, high = comparison.tally.interval
             alarm |= not low <= 0.5 <= high
-            if comparison.verdict != "undecided":
+            if comparison.is_over:
                 break
         verdicts.append(comparison.verdict)
         lengths.append(comparison.tally.games)

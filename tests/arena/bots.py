@@ -9,6 +9,7 @@ import psutil
 
 from outread import make_game
 from outread.arena.executors import open_executor
+from outread.arena.rules import Rules
 from outread.arena.series import Pairing, SeriesRange, play_ranges
 
 NOISY = """
@@ -27,9 +28,9 @@ def write(folder, source, name="bot.py"):
     return path
 
 
-def play(game, a, b, games=2, seed=0, **options):
+def play(game, a, b, games=2, seed=0, series_length=1, **rules):
     """Each game's result, with its transcript."""
-    pairing = Pairing(make_game(game), a, b, seed, transcribe=True, **options)
+    pairing = Pairing(make_game(game), a, b, seed, series_length, None, Rules(**rules), True)
     with open_executor(1) as executor:
         played = play_ranges([SeriesRange(pairing, range(games))], executor, 1)
         return [result for series in played for result in series]

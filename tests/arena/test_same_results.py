@@ -18,7 +18,7 @@ from tests.arena.bots import processes_naming, wait_until, write
 from tests.support import OUTREAD, refusal, run
 
 GAMES = 40
-FILES = ("games.jsonl", "results.json", "standings.csv", "report.html")
+FILES = ("games.jsonl", "results.json", "standings.csv", "cross.csv")
 
 # While the gate exists, the bot waits at its tenth game or so. That holds a run midway.
 BOT = """
@@ -44,9 +44,15 @@ class Trial:
         write(folder, "CRASHES = 0.02", "helper.py")
         assert run(*self.command("alone"), cwd=folder).returncode == 0
 
-    def command(self, out, *flags):
-        players = ["kaggle:bot.py", "cycle", "random"]
+    def command(self, out, *flags, entrants=3):
+        players = ["kaggle:bot.py", "cycle", "random"][:entrants]
         return ["tournament", "rps", *players, f"--games={GAMES}", f"--out={out}", *flags]
+
+    def begin_small(self, out, *flags):
+        """The first two steps of a ladder: fewer players, and then still fewer games."""
+        for entrants, games in [(2, 3), (3, 5)]:
+            command = self.command(out, f"--games={games}", *flags, entrants=entrants)
+            assert run(*command, "--move-seconds=600", cwd=self.folder).returncode == 0
 
     def lines(self, out):
         path = self.folder / out / "games.jsonl"
@@ -95,7 +101,8 @@ def test_every_game_is_there_once(trial):
     assert 0 < sum(bool(game["forfeit"]) for game in games) < 2 * GAMES
 
 
-def test_a_run_goes_on_after_kill_9_and_ctrl_c_and_on_two_workers(trial):
+def test_a_ladder_grows_through_kill_9_and_ctrl_c_and_on_two_workers(trial):
+    trial.begin_small("cut")
     with trial.held_midway("cut", "--workers=2") as process:
         family = psutil.Process(process.pid).children(recursive=True)
         again = trial.command("cut", "--move-seconds=600")
@@ -136,6 +143,7 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(trial, tmp_path
         address = scheduler.stdout.readline().strip()
         workers = [start(address), start(address)]
         assert all(worker.stdout.readline() for worker in workers)
+        trial.begin_small("dask", f"--cluster={address}")
         with trial.held_midway("dask", f"--cluster={address}") as process:
             wait_until(lambda: all(psutil.Process(worker.pid).children() for worker in workers))
             for each in (scheduler, process, *workers):

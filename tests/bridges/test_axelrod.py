@@ -62,10 +62,10 @@ def test_our_player_enters_its_matches_with_their_payoffs():
 
 
 def test_the_field_is_its_short_run_strategies_less_those_that_refuse_the_payoffs():
-    usual = Plan(make_game("dilemma"), ("grim",), 1, 0, field="axelrod")
+    usual = Plan.of(make_game("dilemma"), ("grim",), 1, 0, field="axelrod")
     assert len(usual.pairs) == len(axelrod.short_run_time_strategies)
     stag_hunt = MatrixGame(["stag", "hare"], [[[4, 4], [0, 3]], [[3, 0], [2, 2]]], rounds=3)
-    field = Plan(stag_hunt, ("grim",), 1, 0, field="axelrod").players[1:]
+    field = Plan.of(stag_hunt, ("grim",), 1, 0, field="axelrod").names[1:]
     assert 200 < len(field) < len(usual.pairs)
     assert all(0 <= scores(stag_hunt, "grim", bot)[0] <= 12 for bot in field)
 

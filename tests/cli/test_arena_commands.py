@@ -36,9 +36,9 @@ def outread(capsys, monkeypatch, tmp_path):
 
 
 def test_compare_stops_once_it_knows_and_warns_of_repeats(outread):
-    result = outread("compare", "rps", PAPER, ROCK, "--json")
-    assert (result["verdict"], result["games"] % 2) == ("better", 0)
-    assert result["wins"] == result["games"] == result["repeats"] + 2 < 30
+    result = outread("compare", "rps:rounds=1", "biased:paper=0.95", ROCK, "--json")
+    assert (result["verdict"], result["games"] % 2, result["exact"]) == ("better", 0, False)
+    assert 10 < result["games"] < 40
     assert "repeat an earlier one" in outread.errors
     assert f"Verdict: {ROCK} is worse than {PAPER}." in outread("compare", "rps", ROCK, PAPER)
 
@@ -102,9 +102,9 @@ def test_a_folder_from_another_run_is_refused_and_left_alone(outread, tmp_path):
     files = {path: path.read_bytes() for path in (tmp_path / "run").iterdir()}
     for flag, cause in [
         ("--seed=1", "seed was 0"),
-        ("--games=4", "games was 2"),
+        ("--games=1", "games was 2"),
         ("--move-seconds=1", "move-seconds was not given"),
-        ("mimic", 'players was "cmd:sh bot nash"'),
+        ("--seat=0", "seat was not given"),
     ]:
         assert cause in outread(*command, flag, status=2)
     assert "game was" in outread(command[0], "rps:rounds=3", *command[2:], status=2)
@@ -120,7 +120,7 @@ def test_a_folder_from_another_run_is_refused_and_left_alone(outread, tmp_path):
         ("games.jsonl", lambda text: text.partition("\n")[2], "line 1: this is not the next game"),
         ("games.jsonl", lambda text: "[]\n" + text, "line 1: this is not the next game"),
         ("settings.json", lambda text: text[:50], "the file is damaged"),
-        ("settings.json", lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        ("settings.json", lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
     ],
 )
 def test_a_damaged_folder_is_refused(outread, tmp_path, name, edit, cause):

@@ -12,11 +12,11 @@ import shutil
 import stat
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeAlias
 
 from outread.bridges.processes.lines import split_command
 from outread.bridges.python.hosts import LARGEST_SOURCE
@@ -31,6 +31,8 @@ COMMANDS = ("cmd", "gtp")
 
 NOTES = (".csv", ".jsonl", ".log", ".out", ".pid", ".txt")
 """Bots write files like these as they play, so a change to one is no change to the bot."""
+
+Fingerprint: TypeAlias = list[list[str]]
 
 _IMPORT = re.compile(
     r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:\\\n|[^\n#;])+)",
@@ -54,7 +56,7 @@ def files_of(spec: str) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def fingerprint(spec: str) -> list[list[str]]:
+def fingerprint(spec: str) -> Fingerprint:
     """The name and the SHA-256 of each file that decides how the player plays."""
     files = files_of(spec)
     program = files[:1] if bridge_of(spec) else []
@@ -63,6 +65,15 @@ def fingerprint(spec: str) -> list[list[str]]:
         for path in files
         if path in program or path.suffix.lower() not in NOTES
     ]
+
+
+def is_unchanged(then: Fingerprint, now: Fingerprint) -> bool:
+    """A file that has appeared since is one that the bot wrote, and does not count."""
+    return {*map(tuple, then)} <= {*map(tuple, now)}
+
+
+def join_command(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 @dataclass(frozen=True)
@@ -128,8 +139,7 @@ def _with_files(
         for argument in arguments:
             flag = match[0] if (match := re.match(r"-[\w-]+=", argument)) else ""
             words.append(flag + changed(argument.removeprefix(flag)))
-        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-        return f"{prefix}:{join(words)}"
+        return f"{prefix}:{join_command(words)}"
     if player := _runs_in_a_host(spec):
         bot = player.read_spec(rest)
         return f"{prefix}:{bot._replace(file=changed(bot.file))}"

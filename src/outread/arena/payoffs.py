@@ -4,12 +4,11 @@ Wins would mislead: always defecting loses to nobody, and earns the least. A pla
 payoff a round, averaged over its games, which is the Axelrod library's normalised score.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from statistics import fmean
 
 from outread.arena.plan import Plan
-from outread.arena.tally import PairingTally, interval_of_mean
+from outread.arena.tally import PairingTally, forfeits_of, interval_of_mean
 from outread.core.game import Json
 from outread.core.intervals import RunningMean
 
@@ -19,7 +18,7 @@ Tallies = Mapping[tuple[int, int], PairingTally]
 def rank_by_payoff(plan: Plan, tallies: Tallies) -> list[Json]:
     """The entrants, best first. A field's bots meet only the entrants, so they are not ranked."""
     rows: list[Json] = []
-    for entrant in range(len(plan.entrants)):
+    for entrant in plan.entrants:
         earned = list(_earnings(entrant, tallies).values())
         mean = fmean(each.mean for each in earned)
         rows.append(
@@ -28,7 +27,7 @@ def rank_by_payoff(plan: Plan, tallies: Tallies) -> list[Json]:
                 "mean_payoff": mean,
                 "interval": interval_of_mean(mean, earned),
                 "games": sum(each.count for each in earned),
-                "forfeits": dict(_forfeits(entrant, tallies).most_common()),
+                "forfeits": dict(forfeits_of(entrant, tallies).most_common()),
             }
         )
     return sorted(rows, key=lambda row: -row["mean_payoff"])
@@ -43,6 +42,7 @@ def against_field(plan: Plan, tallies: Tallies, entrant: int) -> Json:
         "rival_mean_payoff": fmean(tallies[entrant, bot].rival_payoff.mean for bot in earned),
         "lowest": earned[hardest].mean,
         "lowest_against": plan.names[hardest],
+        "forfeits": forfeits_of(entrant, tallies).total(),
     }
 
 
@@ -50,12 +50,3 @@ def _earnings(player: int, tallies: Tallies) -> dict[int, RunningMean]:
     """By rival."""
     as_a = {b: tally.payoff for (a, b), tally in tallies.items() if a == player}
     return as_a | {a: tally.rival_payoff for (a, b), tally in tallies.items() if b == player}
-
-
-def _forfeits(player: int, tallies: Tallies) -> Counter[str]:
-    causes: Counter[str] = Counter()
-    for (a, b), tally in tallies.items():
-        for (side, cause), count in tally.forfeits.items():
-            if player == (a if side == "A" else b):
-                causes[cause] += count
-    return causes

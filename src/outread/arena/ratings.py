@@ -20,12 +20,21 @@ class Rating(NamedTuple):
     interval: Interval
 
 
-def rate(count: int, tallies: Mapping[tuple[int, int], Tally]) -> list[Rating]:
-    """The ratings of `count` players, which average zero, from tallies by the players' numbers."""
+def rate(
+    count: int,
+    tallies: Mapping[tuple[int, int], Tally],
+    copies: Mapping[tuple[int, int], float] | None = None,
+) -> list[Rating]:
+    """The ratings of `count` players, which average zero, from tallies by the players' numbers.
+
+    `copies` has, for a pairing with no chance in it, how often each of its distinct games was
+    played. Copies are one piece of evidence, so they do not narrow an interval.
+    """
     wins, draws = np.zeros((2, count, count))
     for (a, b), tally in tallies.items():
         wins[a, b], wins[b, a] = tally.wins, tally.losses
         draws[a, b] = draws[b, a] = tally.draws
+    played = wins.copy()
     wins += _imagined_wins(wins + wins.T + draws > 0)
     games = wins + wins.T + draws
     strengths = _fit(wins + draws / 2, games)
@@ -33,13 +42,20 @@ def rate(count: int, tallies: Mapping[tuple[int, int], Tally]) -> list[Rating]:
     # The sandwich estimate takes the spread from the results themselves, so it allows for draws,
     # and for players that beat each other in a circle.
     expected = _chances(strengths)
-    surprise = wins * (1 - expected) ** 2 + draws * (0.5 - expected) ** 2 + wins.T * expected**2
+    surprise, real_surprise = (_surprise(won, draws, expected) for won in (wins, played))
+    for pair, times in (copies or {}).items():
+        for cell in (pair, pair[::-1]):
+            surprise[cell] += (times - 1) * real_surprise[cell]
     inverse = _inverse_information(expected, games)
     errors = np.sqrt(np.diag(inverse @ _laplacian(surprise) @ inverse))
     return [
         Rating(elo, Interval(elo - Z_95 * error, elo + Z_95 * error))
         for elo, error in zip((ELO * strengths).tolist(), (ELO * errors).tolist(), strict=True)
     ]
+
+
+def _surprise(wins: Floats, draws: Floats, expected: Floats) -> Floats:
+    return wins * (1 - expected) ** 2 + draws * (0.5 - expected) ** 2 + wins.T * expected**2
 
 
 def _imagined_wins(met: Bools) -> Floats:

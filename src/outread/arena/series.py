@@ -3,21 +3,25 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 from outread.arena.executors import JOBS_PER_WORKER, in_order
+from outread.arena.forfeits import worst_lead
+from outread.arena.rules import USUAL_RULES, Rules
+from outread.arena.seats import Seated, random_opening
+from outread.arena.transcripts import transcript_of
 from outread.arena.worker import HOSTS, local_spec
-from outread.bridges.processes.bots import Prints
+from outread.bridges.processes.bots import MoveTimes
 from outread.catalog import make_entrant
 from outread.core.errors import SpecError
 from outread.core.files import write_text
 from outread.core.game import Game, GameFile, Json, Scores
 from outread.core.match import Match, play_match
-from outread.core.player import Player, closing
+from outread.core.player import closing
 from outread.core.seeds import derive_seed
 
 JOB_SECONDS = 0.2
@@ -30,7 +34,7 @@ class GameResult(NamedTuple):
     """One game from A's side. `points` is 1, 0.5 or 0, and `margin` is A's score less B's.
 
     `forfeit` is why the loser forfeited, if it did. Games with the same `digest` went the same way.
-    Where both can gain, `payoffs` are what A and B earned a round.
+    Where both can gain, `payoffs` are what A and B earned a round. `times` are A's and B's too.
     """
 
     number: int
@@ -41,6 +45,7 @@ class GameResult(NamedTuple):
     payoffs: Scores | None = None
     transcript: Json | None = None
     record: GameFile | None = None
+    times: tuple[MoveTimes, MoveTimes] | None = None
 
 
 @dataclass(frozen=True)
@@ -53,57 +58,81 @@ class Pairing:
     seed: int
     series_length: int = 1
     records: Path | None = None
-    move_seconds: float | None = None
+    rules: Rules = USUAL_RULES
     transcribe: bool = False
+    kept_hosts: int = 0
+    """How many bots' processes a worker should keep, if it goes round more than the usual few."""
 
     def play_series(self, series: int) -> list[GameResult]:
-        """Play the series with this number. A has seat 0 in the even ones."""
-        seat = series % 2
+        """Play the series with this number. A has seat 0 in the even ones, unless it is fixed."""
+        HOSTS.make_room(self.kept_hosts)
         numbers = range(series * self.series_length, (series + 1) * self.series_length)
+        seat = self.seat_in(numbers[0])
         with (
             self._enter(self.a, seat, derive_seed(self.seed, "a", series)) as a,
             self._enter(self.b, 1 - seat, derive_seed(self.seed, "b", series)) as b,
         ):
-            return [self._play(number, seat, [b, a] if seat else [a, b]) for number in numbers]
+            return [self._play(number, seat, a, b) for number in numbers]
 
-    def _enter(self, spec: str, seat: int, seed: int) -> AbstractContextManager[Player]:
-        settings = {"move_seconds": self.move_seconds, "hosts": HOSTS}
-        return closing(make_entrant(local_spec(spec), self.game, seat, seed, settings))
+    def seat_in(self, number: int) -> int:
+        """A's seat in the game with this number."""
+        seats = self.rules.seats
+        return seats[number // self.series_length % len(seats)]
 
-    def _play(self, number: int, seat: int, players: Sequence[Player]) -> GameResult:
+    def with_forfeit_counted(self, result: GameResult) -> GameResult:
+        """The result, with the worst margin that the game allows for a player that forfeited."""
+        if not result.forfeit or self.game.general_sum:
+            return result
+        seat, seed = self.seat_in(result.number), derive_seed(self.seed, result.number)
+        if result.points:
+            margin = max(result.margin, 0 - worst_lead(self.game, seed, 1 - seat))
+        else:
+            margin = min(result.margin, worst_lead(self.game, seed, seat))
+        return result._replace(margin=float(margin))
+
+    @contextmanager
+    def _enter(self, spec: str, seat: int, seed: int) -> Iterator[Seated]:
+        player = make_entrant(local_spec(spec), self.game, seat, seed, self.rules.for_players)
+        with closing(player):
+            yield Seated(player, spec)
+
+    def _play(self, number: int, seat: int, a: Seated, b: Seated) -> GameResult:
         seed = derive_seed(self.seed, number)
+        players, names = ([b, a], [self.b, self.a]) if seat else ([a, b], [self.a, self.b])
+        opening = self._opening(number, seed)
+        for player in players:
+            player.begin(opening)
         match = play_match(self.game, players, seed)
-        outcome, names = match.outcome, [self.b, self.a] if seat else [self.a, self.b]
+        outcome = self.rules.judged(match.outcome)
+        match = Match(match.turns, outcome)
         course = "\n".join(["\t".join(turn.moves) for turn in match.turns])
         earned = self.game.mean_payoffs(outcome, len(match.turns))
-        return GameResult(
+        result = GameResult(
             number,
             points=0.5 if outcome.winner is None else float(outcome.winner == seat),
             margin=outcome.scores[seat] - outcome.scores[1 - seat],
             forfeit=outcome.reason.partition(": ")[2] if outcome.forfeit else None,
             digest=blake2b(f"{seat}{outcome.scores}{course}".encode(), digest_size=8).hexdigest(),
             payoffs=(earned[seat], earned[1 - seat]) if self.game.general_sum else None,
-            transcript=_transcript(seed, names, players, match) if self.transcribe else None,
+            transcript=transcript_of(seed, names, players, match) if self.transcribe else None,
             record=self._record(names, match) if self.records else None,
+            times=(a.times, b.times),
         )
+        return self.with_forfeit_counted(result)
+
+    def _opening(self, number: int, seed: int) -> list[str]:
+        """Each opening is played once from each of A's seats."""
+        if not self.rules.openings:
+            return []
+        series, place = divmod(number, self.series_length)
+        shared = derive_seed(self.seed, "opening", series // len(self.rules.seats), place)
+        return random_opening(self.game.start(seed), self.game, self.rules.openings, shared)
 
     def _record(self, names: Sequence[str], match: Match) -> GameFile:
         record = self.game.record(match.turns, match.outcome, names)
         if record is None:
             raise SpecError(f"{self.game.name} has no record format; SGF is for Go")
         return record
-
-
-def _transcript(seed: int, names: Sequence[str], players: Sequence[Player], match: Match) -> Json:
-    return {
-        "seed": seed,
-        "players": names,
-        "winner": match.outcome.winner,
-        "scores": match.outcome.scores,
-        "reason": match.outcome.reason,
-        "output": [each.take_output() if isinstance(each, Prints) else "" for each in players],
-        "moves": [turn.moves for turn in match.turns],
-    }
 
 
 class SeriesRange(NamedTuple):

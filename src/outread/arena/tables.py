@@ -31,6 +31,11 @@ def cross_table(results: Json) -> list[list[Cell | None]]:
     return [[cells.get((row, column)) for column in names] for row in names]
 
 
+def field_table(results: Json) -> list[Json]:
+    """The entrants' results against the field, the best first."""
+    return sorted(results["field"], key=lambda row: -row.get("return", row.get("mean_payoff")))
+
+
 def is_by_payoff(results: Json) -> bool:
     """Whether the game is one where both can gain."""
     return "mean_payoff" in results["players"][0]
@@ -78,8 +83,10 @@ def csv_files(results: Json) -> dict[str, str]:
         ),
     }
     if results["field"]:
-        keys = ("player", "return", "exploitability", "exploited_by", "aggregate")
-        files["field.csv"] = _csv(keys, ([row[key] for key in keys] for row in results["field"]))
+        keys = ("player", "return", "exploitability", "exploited_by", "aggregate", "forfeits")
+        files["field.csv"] = _csv(
+            keys, ([row[key] for key in keys] for row in field_table(results))
+        )
     return files
 
 
@@ -106,7 +113,7 @@ def _payoff_files(results: Json) -> dict[str, str]:
             ([name, *row] for name, row in zip(names, payoff_table(results), strict=True)),
         ),
     }
-    if field := results["field"]:
+    if field := field_table(results):
         files["field.csv"] = _csv([*field[0]], ([*row.values()] for row in field))
     return files
 

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from outread.arena.rules import Rules
 from outread.arena.series import GameResult
-from outread.core.game import Json
+from outread.core.game import Game, Json
 from outread.core.intervals import Interval, RunningMean, student_interval
 from outread.core.tally import Tally
 
@@ -40,6 +41,11 @@ class PairingTally(Tally):
         if earned := [result.payoffs for result in series if result.payoffs]:
             self.payoff.add(fmean(own for own, _ in earned))
             self.rival_payoff.add(fmean(rival for _, rival in earned))
+
+    def make_exact(self) -> None:
+        """Further games would repeat these, so the means have no error."""
+        for mean in (self.margin, self.payoff, self.rival_payoff):
+            mean.squares = 0
 
     def as_json(self) -> Json:
         return {
@@ -95,13 +101,35 @@ class Repeats:
         )
 
 
+def forfeits_of(player: int, tallies: Mapping[tuple[int, int], PairingTally]) -> Counter[str]:
+    """A player's forfeits by cause, in tallies by the players' numbers."""
+    causes: Counter[str] = Counter()
+    for (a, b), tally in tallies.items():
+        for (side, cause), count in tally.forfeits.items():
+            if player == (a if side == "A" else b):
+                causes[cause] += count
+    return causes
+
+
+def seat_warning(game: Game, rules: Rules, tallies: Iterable[PairingTally]) -> str | None:
+    """Advice for bots that seem to have been written for one side of a table."""
+    causes = (cause for tally in tallies for _, cause in tally.forfeits)
+    if (
+        rules.seat is None
+        and any("illegal move" in cause or "answered" in cause for cause in causes)
+        and game.numbered_moves(0) != game.numbered_moves(1)
+    ):
+        return "the two seats have different moves, and seats swap each game; --seat 0 fixes them"
+    return None
+
+
 def interval_of_mean(mean: float, parts: Sequence[RunningMean]) -> Interval | None:
     """Student's interval, with Satterthwaite's degrees of freedom: bots differ widely in spread."""
-    games = parts[0].count
-    if games < 2:
+    if any(part.count < 2 for part in parts):
         return None
-    variances = [part.squares / (games - 1) / games for part in parts]
+    variances = [part.squares / (part.count - 1) / part.count for part in parts]
     if not any(variances):
         return Interval(mean, mean)
-    freedom = (games - 1) * sum(variances) ** 2 / sum(variance**2 for variance in variances)
+    spread = sum(each**2 / (part.count - 1) for each, part in zip(variances, parts, strict=True))
+    freedom = sum(variances) ** 2 / spread
     return student_interval(mean, math.sqrt(sum(variances)) / len(parts), freedom)

@@ -114,6 +114,9 @@ class IdleHosts:
                     return host
         return Host(bot, game)
 
+    def make_room(self, hosts: int) -> None:
+        self.most = max(self.most, hosts)
+
     def keep(self, host: Host) -> None:
         with self._lock:
             self._hosts.append(host)

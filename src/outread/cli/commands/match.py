@@ -3,12 +3,27 @@ from typing import Annotated
 
 import typer
 
+from outread.arena.exact import Exactness
 from outread.arena.executors import open_executor
 from outread.arena.logs import GameLog, entry
+from outread.arena.rules import Rules
 from outread.arena.series import Pairing, SeriesRange, play_ranges
-from outread.arena.tally import PairingTally
-from outread.catalog import make_game
-from outread.cli.arena import MOST_GAMES, Cluster, Log, MoveSeconds, show_forfeits
+from outread.arena.tally import PairingTally, Repeats, seat_warning
+from outread.arena.times import TimeBook
+from outread.cli.arena import (
+    EXACT,
+    MOST_GAMES,
+    Cluster,
+    KaggleRules,
+    Log,
+    MoveSeconds,
+    Openings,
+    Python,
+    Seat,
+    show_forfeits,
+    show_times,
+    warn,
+)
 from outread.cli.arguments import AsJson, GameArgument, PlayerA, PlayerB, Seed, Workers
 from outread.cli.output import progress, show, show_json, show_table, with_interval
 from outread.core.errors import SpecError
@@ -37,6 +52,10 @@ def command(
         ),
     ] = None,
     move_seconds: MoveSeconds = None,
+    seat: Seat = None,
+    openings: Openings = 0,
+    kaggle_rules: KaggleRules = False,
+    python: Python = None,
     workers: Workers = 1,
     cluster: Cluster = None,
     seed: Seed = 0,
@@ -47,10 +66,14 @@ def command(
     """Play A against B, with fresh players in swapped seats each game."""
     if games % series and not only:
         raise SpecError(f"--games ({games}) must be a multiple of --series ({series})")
-    pairing = Pairing(make_game(game), a, b, seed, series, sgf, move_seconds, bool(log or only))
+    rules = Rules(move_seconds, seat, openings, kaggle_rules, python)
+    pairing = Pairing(rules.make_game(game), a, b, seed, series, sgf, rules, bool(log or only))
     first = (only - 1) // series if only else 0
     wanted = SeriesRange(pairing, range(first, first + (1 if only else games // series)))
     total, places = PairingTally(), [PairingTally() for _ in range(series)]
+    names = (a, b if b != a else f"{b} #2")
+    times = TimeBook(dict(zip(names, map(rules.limit, (a, b)), strict=True)))
+    repeats = Repeats()
     with (
         open_executor(workers, cluster, players=(a, b)) as executor,
         progress("Playing", series * len(wanted.series)) as advance,
@@ -59,9 +82,15 @@ def command(
             total.add_series(results)
             for place, result in zip(places, results, strict=True):
                 place.add_series([result])
+                repeats.add(result)
+                times.add(names, result.times)
                 if log:
                     GameLog(log, game).add(pairing, result)
             advance(series)
+    warn([seat_warning(pairing.game, rules, [total])])
+    if exact := series == 1 and Exactness().holds(pairing, repeats):
+        for tally in (total, *places):
+            tally.make_exact()
     if only:
         logged = entry(game, pairing, results[(only - 1) % series])
         if as_json:
@@ -69,7 +98,8 @@ def command(
         else:
             _show_game(logged, pairing.game)
     elif as_json:
-        show_json(total.as_json() | {"seed": seed, "series": [place.as_json() for place in places]})
+        by_place = [place.as_json() for place in places]
+        show_json(total.as_json() | {"exact": exact, "seed": seed, "series": by_place})
     else:
         rows = {f"game {n} of a series": place for n, place in enumerate(places, 1) if series > 1}
         headings, row = (PAYOFFS, _payoffs) if pairing.game.general_sum else (WINS, _wins)
@@ -78,6 +108,9 @@ def command(
             [[label, tally.games, *row(tally)] for label, tally in (rows | {"all": total}).items()],
             title=f"{a} against {b}",
         )
+        if exact:
+            show(f"{EXACT}\n")
+        show_times(times)
         show_forfeits(total, a, b)
 
 

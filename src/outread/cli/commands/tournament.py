@@ -6,18 +6,23 @@ import typer
 
 from outread.arena.logs import GameLog
 from outread.arena.plan import Plan
-from outread.arena.runs import play_plan
+from outread.arena.rules import Rules
 from outread.arena.standings import Standings
-from outread.arena.tables import cross_table, payoff_table
-from outread.catalog import make_game
+from outread.arena.tables import cross_table, field_table, payoff_table
 from outread.cli.arena import (
     MOST_GAMES,
     OUT,
     Cluster,
+    Field,
+    KaggleRules,
     Log,
     MoveSeconds,
+    Openings,
+    Python,
+    Seat,
     open_run,
     show_forfeit,
+    show_times,
     warn,
 )
 from outread.cli.arguments import AsJson, GameArgument, Seed, Workers
@@ -35,14 +40,18 @@ def command(
         int, typer.Option(min=1, max=MOST_GAMES, help="Games for each pairing.")
     ] = 100,
     out: Annotated[Path | None, OUT] = None,
-    field: Annotated[
-        str | None,
+    new_versions: Annotated[
+        bool,
         typer.Option(
-            metavar="roshambo|axelrod",
-            help="Play the RoShamBo bots, or Axelrod's strategies, instead of each other.",
+            "--new-versions", help="Enter a bot that has changed beside its old self in --out."
         ),
-    ] = None,
+    ] = False,
+    field: Field = None,
     move_seconds: MoveSeconds = None,
+    seat: Seat = None,
+    openings: Openings = 0,
+    kaggle_rules: KaggleRules = False,
+    python: Python = None,
     workers: Workers = 1,
     cluster: Cluster = None,
     seed: Seed = 0,
@@ -50,22 +59,26 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Play a round robin, or against a field of bots, and rate the players."""
-    plan = Plan(make_game(game), tuple(players), games, seed, move_seconds, field)
+    rules = Rules(move_seconds, seat, openings, kaggle_rules, python)
+    plan = Plan.of(rules.make_game(game), tuple(players), games, seed, rules, field)
     game_log = GameLog(log, game) if log else None
-    standings = Standings(plan)
-    with open_run(out, "tournament", plan) as ledger:
+    with open_run(out, "tournament", plan, new_versions=new_versions) as run:
+        if others := [name for name in run.plan.names if name not in plan.names]:
+            note(f"Also in this ladder: {', '.join(others)}")
+        standings = Standings(run.plan)
         with (
-            closing(play_plan(plan, ledger, game_log, workers, cluster)) as played,
-            progress("Playing", plan.total) as advance,
+            closing(run.games(game_log, workers, cluster)) as played,
+            progress("Playing", run.plan.total) as advance,
         ):
             for slot, result in played:
                 standings.add(slot, result)
                 advance(1)
         results = standings.as_json()
-        if out:
+        if out and run.ledger:
             from outread.arena.report import PAGE_FILE, write_reports
 
-            write_reports(out, results)
+            run.ledger.put_in_order()
+            write_reports(out, standings, results, run.times, game_log)
             note(f"The report is {out / PAGE_FILE}")
     warn(results["warnings"])
     if as_json:
@@ -78,6 +91,11 @@ def command(
     else:
         _show_ratings(results)
         _show_cross_table(results)
+    if exact := sum(row["exact"] for row in results["pairings"]):
+        show(
+            f"{exact} of {len(results['pairings'])} pairings are exact: no player takes a chance.\n"
+        )
+    show_times(run.times)
     for row in results["players"]:
         for cause, count in row["forfeits"].items():
             show_forfeit(row["player"], cause, count)
@@ -149,10 +167,16 @@ def _show_pairings(pairings: list[Json]) -> None:
 
 
 def _show_field(results: Json) -> None:
-    _show_pairings(sorted(results["pairings"], key=lambda row: (row["a"], -row["mean_score"])))
     ratings = {row["player"]: _elo(row) for row in results["players"]}
     show_table(
-        ["player", "return (95% interval)", "exploitability", "aggregate", "Elo (95% interval)"],
+        [
+            "player",
+            "return (95% interval)",
+            "exploitability",
+            "aggregate",
+            "Elo (95% interval)",
+            "forfeits",
+        ],
         [
             [
                 row["player"],
@@ -160,10 +184,12 @@ def _show_field(results: Json) -> None:
                 f"{row['exploitability']:.1f}",
                 f"{row['aggregate']:.1f}",
                 ratings[row["player"]],
+                row["forfeits"],
             ]
-            for row in results["field"]
+            for row in field_table(results)
         ],
     )
+    _show_pairings(sorted(results["pairings"], key=lambda row: (row["a"], -row["mean_score"])))
 
 
 def _elo(row: Json) -> str:
