@@ -47,7 +47,7 @@ EDGES = {
     "none": "def agent(obs):\n    return None if obs.step % 2 else 2\n",
     "raises": "def agent(obs):\n    return [1, 2][obs.step // 40]\n",
     "float": "def agent(obs):\n    return 1.0 if obs.step == 90 else 1\n",
-    "numpy_int": "import numpy\ndef agent(obs):\n    return numpy.int64(1) if obs.step > 5 else 1\n",
+    "numpy_int": "import numpy\ndef agent(obs):\n    return numpy.int64(1) if obs.step else 1\n",
     "bank": "import time\ndef agent(obs):\n    time.sleep(1.2 * (obs.step == 3))\n"
     "    return int(obs.remainingOverageTime < 60)\n",
     "sample": "from kaggle_environments.envs.rps.agents import statistical\n",

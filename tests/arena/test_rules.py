@@ -76,7 +76,7 @@ def test_copies_of_a_game_do_not_narrow_a_rating():
 
 @pytest.mark.parametrize(("lead", "wins", "draws"), [(19, 0, 1), (20, 1, 0)])
 def test_under_kaggles_rules_a_lead_under_twenty_is_a_draw(outread, tmp_path, lead, wins, draws):
-    source = f"def agent(obs, conf):\n    return 1 if obs.step > conf.episodeSteps - {lead + 2} else None"
+    source = f"def agent(o, c): return 1 if c.episodeSteps - o.step < {lead + 2} else None"
     command = ("match", "rps", f"kaggle:{write(tmp_path, source)}", ROCK, "--games=1", "--json")
     result = outread(*command, "--kaggle-rules")
     assert (result["wins"], result["draws"], result["mean_score"]) == (wins, draws, lead)

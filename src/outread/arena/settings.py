@@ -68,7 +68,8 @@ class Settings:
             stored = self._stored(document)
         except (LookupError, TypeError, ValueError):
             raise BadFile(f"{path}: the file is damaged, or is not from a run; {ADVICE}") from None
-        members = [*stored._playable(folder, self), *stored._joiners(folder, self, new_versions)]
+        joiners = list(stored._joiners(folder, self, new_versions))  # First, since it may refuse.
+        members = [*stored._playable(folder, self), *joiners]
         if self.command == "compare" and members != list(self.plan.members):
             raise BadFile(f"{folder}: it holds a comparison against other bots; {ADVICE}")
         # A field's bots stand as its folder lists them, whenever they joined.
