@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from statistics import fmean, median, pvariance
+from statistics import fmean, median, variance
 
 import typer
 
@@ -66,28 +66,24 @@ def row(label: str, plan: Plan, draw: Draw, gains: Sequence[float], runs: int) -
     return [label, *shares, f"{median(lengths):.0f}"]
 
 
-def main(runs: int = 1_000, most_games: int = 1_000, matches: int = 12) -> None:
+def main(runs: int = 1_000, most_games: int = 1_000, matches: int = 8) -> None:
     scores, plan = real_scores(matches), field_plan(1).in_rounds(most_games)
-    show(
-        f"The real scores' spread against a rival is {fmean(map(pvariance, scores)) ** 0.5:.0f}.\n"
-    )
-    draws: dict[str, Draw] = {
-        "real scores": lambda rng, rival: rng.choice(scores[rival]),
-        "streaky": streaky,
-        "spread 70": partial(normal, 70),
-    }
-    gains = {
-        "equal": [0] * RIVALS,
-        f"+{GAIN} against each": [GAIN] * RIVALS,
-        f"+{GAIN * RIVALS} against one": [GAIN * RIVALS] + [0] * (RIVALS - 1),
-    }
+    show(f"The real scores' spread against a rival is {fmean(map(variance, scores)) ** 0.5:.0f}.\n")
+
+    def real(rng: random.Random, rival: int) -> float:
+        return rng.choice(scores[rival])
+
+    equal, each, one = [0] * RIVALS, [GAIN] * RIVALS, [GAIN * RIVALS] + [0] * (RIVALS - 1)
+    cases: list[tuple[str, Draw, list[int]]] = [
+        ("real, equal", real, equal),
+        (f"real, +{GAIN} against each", real, each),
+        (f"real, +{GAIN * RIVALS} against one", real, one),
+        ("streaky, equal", streaky, equal),
+        (f"normal with a spread of 70, +{GAIN} against each", partial(normal, 70), each),
+    ]
     show_table(
         ["scores, and A's gain", "better", "worse", "median matches"],
-        [
-            row(f"{kind}, {label}", plan, draw, gain, runs)
-            for kind, draw in draws.items()
-            for label, gain in gains.items()
-        ],
+        [row(label, plan, draw, gains, runs) for label, draw, gains in cases],
         title=f"{runs:,} runs of at most {most_games:,} matches",
     )
 

@@ -1,5 +1,5 @@
 """1,000-round matches between Kaggle agents, here and in `kaggle-environments`, in alternation.
-Then every two of a dozen agents meet under Kaggle's rules, in both, to compare who won.
+Then they, and agents at the edges of the rules, play under Kaggle's in both, to compare who won.
 
     python -m benchmarks.arena_kaggle PYTHON
 
@@ -11,7 +11,7 @@ import json
 import tempfile
 import time
 from collections import Counter
-from itertools import combinations
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -103,10 +103,15 @@ def agreement(peer: LineProcess, folder: Path) -> Counter[tuple[float, float]]:
     rules = Rules(kaggle_rules=True)
     game, results = rules.make_game("rps"), Counter[tuple[float, float]]()
     with open_executor(1):
-        for names in combinations(AGENTS | EDGES, 2):
+        for names in (
+            *PAIRS,
+            ("rock", "leads_by_19"),
+            ("rock", "raises"),
+            *product(EDGES, ["rock"]),
+        ):
             files = [str(folder / f"{name}.py") for name in names]
             a, b = (f"kaggle:{file}" for file in files)
-            (result,) = Pairing(game, a, b, seed=0, rules=rules, kept_hosts=12).play_series(0)
+            (result,) = Pairing(game, a, b, seed=0, rules=rules).play_series(0)
             results[theirs(peer, files, steps=1_000)[2], result.points] += 1
     return results
 

@@ -76,7 +76,8 @@ def _ignores_its_seed(spec: str, game: Game) -> bool:
     courses = set()
     for seed in range(TRIAL_SEEDS):
         player = make_player(spec, game, 0, seed)
-        players, state, course = (player, RandomPlayer(game, 1, 0)), game.start(), []
+        players, state = (player, RandomPlayer(game, 1, 0)), game.start()
+        course: list[tuple[str, ...]] = []
         while state.to_move and len(course) < TRIAL_TURNS:
             odds = (
                 player.policy(state) if isinstance(player, HasPolicy) and 0 in state.to_move else {}

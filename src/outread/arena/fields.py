@@ -50,7 +50,8 @@ def read_field(name: str, game: Game) -> Field:
         paths = sorted(path for path in folder.iterdir() if not _NO_BOT.fullmatch(path.name))
         found = {path: list(_bots_in(path, game)) for path in paths}
     used = {file for bots in found.values() for bot in bots for file in files_of(bot.spec)[1:]}
-    rivals, others = {}, []
+    rivals: dict[str, str] = {}
+    others = []
     for path, bots in found.items():
         is_helper = Path(os.path.normpath(path.absolute())) in used
         bots = [bot for bot in bots if bot.is_sure or not is_helper]

@@ -54,8 +54,9 @@ class Host:
         except BaseException as error:
             self.process.close()
             if isinstance(error, Forfeit | NotInstalled):
+                said = "".join(f" ({line})" for line in self.process.stderr.splitlines()[-1:])
                 raise SpecError(
-                    f"{python} cannot host a bot; expected Python 3.7 or later ({error})"
+                    f"{python} cannot host a bot{_printable(said)}; expected Python 3.7 or later"
                 ) from None
             raise
 
@@ -86,8 +87,8 @@ class Host:
                 raise Forfeit(f"{bots.NAME} {_printable(cause)}")
             case ["refuse", str(cause)]:
                 raise SpecError(_printable(cause))
-            case _:
-                self.process.fail("wrote to a file descriptor that is not its own")
+        self.process.close()
+        raise Forfeit(f"{bots.NAME} wrote to a file descriptor that is not its own")
 
     def unload(self, seconds: float) -> bool:
         """Let go of the bot, and say whether the process is fit for another game."""
