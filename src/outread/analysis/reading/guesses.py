@@ -88,6 +88,10 @@ def flags_for_moves(
         return [flag("moves", dict(zip(unknown, moves + [""] * len(unknown), strict=False)))]
     if not any(map(words.is_move, cells)):
         return [flag("moves", dict.fromkeys(unknown, "MOVE"))]
+    initials = {folded(cell)[:1] for cell in cells if words.is_move(cell)}
+    absent = [move for move in moves if folded(move)[:1] not in initials]
+    if len(unknown) == len(absent) == 1 and cells.total() > 10 * len(moves):
+        return [flag("moves", {unknown[0]: absent[0]})]
     near = {cell: get_close_matches(cell.lower(), moves, n=1) for cell in unknown}
     return [flag("moves", {cell: "".join(near[cell]) for cell in unknown})]
 

@@ -29,7 +29,7 @@ JSPSYCH, PSYCHOPY = "jsPsych", "PsychoPy"
 YES, NO = ("1", "true", "t", "yes", "y"), ("0", "false", "f", "no", "n")
 
 _EARLIER = re.compile(r"prev|last|lag|^input$")
-_PSYCHOPY_RESPONSE = re.compile(r"\.(keys|clicked_name|response)$")
+_PSYCHOPY_RESPONSE = re.compile(r"\.(keys|clicked_name|response)$", re.IGNORECASE)
 
 
 class PlayerColumns(NamedTuple):
@@ -217,7 +217,7 @@ class _Header:
             found[role] = next((n for n in columns if n not in self.taken), None)
         if self.tool == PSYCHOPY and "response_time" not in self.given:
             timed = self.table.matches(_PSYCHOPY_RESPONSE.sub(".rt", self.table.name(side.move)))
-            timers = [n for n, name in enumerate(self.table.header) if name.endswith(".rt")]
+            timers = [n for n in range(len(self.keys)) if self.table.name(n)[-3:].lower() == ".rt"]
             timers = [n for n in timed if n != side.move] or timers
             if len(timers) == 1:
                 found["response_time"] = timers[0]

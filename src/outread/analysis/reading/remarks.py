@@ -54,6 +54,9 @@ def _machines(rows: Rows, people: Sequence[RowKey]) -> Iterator[str]:
 def _games(source: Source, keys: Sequence[RowKey]) -> Iterator[str]:
     table, layout, _ = source
     player = layout.sides[0].player
+    several = len({key.game for key in keys}) > 1
+    if several and player is None and len(layout.sides) == 1 and not layout.tool:
+        yield "With no column of players, all the games of a file were taken as one person's."
     for place, column in enumerate(layout.game):
         heading, values = table.name(column), sorted({key.game[place] for key in keys})
         if len(values) < 2 or column in layout.groups or layout.exported:

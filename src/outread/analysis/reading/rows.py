@@ -335,7 +335,8 @@ class _SheetReader:
         good = [cells for cells in good if self._moved(cells)]
         barred = self.layout.value_columns() | {side.player for side in self.layout.sides}
         columns = (column for column in range(self.width) if column not in barred)
-        if len(bad) > 1 and (found := guesses.dividing_column(good, bad, columns)):
+        foreign = sum(not any(map(self.words.is_move, self._moves(cells))) for cells in bad)
+        if foreign > 1 and (found := guesses.dividing_column(good, bad, columns)):
             heading = self.table.name(found[0])
             message = message.partition(" (did you mean")[0]
             message += f"; {quoted(heading)} sets such rows apart, as if they were of another game"
