@@ -11,7 +11,8 @@ game, and a round that lacks either move teaches nothing.
 - Fictitious play with fading beliefs (Cheung and Friedman, 1997) is that with δ = 1 and κ = 0, and
   a logit reply to the last move has φ = 0 as well.
 
-The likelihood can have several peaks, so a grid picks the start for L-BFGS-B.
+The likelihood can have several peaks, so a grid picks the start for a truncated Newton search.
+L-BFGS-B finds the same peaks, but its BLAS threads make it several times slower on a busy machine.
 """
 
 import math
@@ -94,10 +95,10 @@ class Learners:
                 cost,
                 start[:free],
                 (start[free:],),
-                method="L-BFGS-B",
+                method="TNC",
                 jac=True,
                 bounds=bounds,
-                options={"ftol": 1e-8, "maxfun": 100},
+                options={"ftol": 1e-7, "maxfun": 80},
             )
             peaks += [start, np.concatenate((found.x, start[free:]))]
         heights = fits(np.array(peaks))
