@@ -18,6 +18,7 @@ from outread import MatrixGame, make_game, make_player, play_match
 from outread.cli.output import show_table
 from outread.core.arrays import Floats
 from outread.core.seeds import generator
+from outread.games.matrix.tables import table_game
 
 ROUNDS = 500
 EXAMPLES = Path(__file__).parents[1] / "examples" / "tables" / "pairs"
@@ -74,7 +75,8 @@ def simple_rival(kind: str, game: MatrixGame, chance: np.random.Generator) -> Fl
         "win-stay": np.where(theirs > np.median(theirs), own, (own + 1) % size),
         "random rule": chance.integers(size, size=theirs.shape),
     }
-    return np.eye(size)[moves[kind]]
+    odds: Floats = np.eye(size)[moves[kind]]
+    return odds
 
 
 def response_share(game: MatrixGame, kind: str, *labels: int) -> float | None:
@@ -103,7 +105,9 @@ def main(
     with_itself, with_rivals = [], []
     for name, games in sets.items():
         for noise in (0, 0.05):
-            noisy = (MatrixGame(**game.table | {"rounds": 200, "noise": noise}) for game in games)
+            noisy = (
+                table_game(game.table, {"rounds": "200", "noise": str(noise)}) for game in games
+            )
             found = [bargain_shares(game, seed + n) for n, game in enumerate(noisy)]
             shares = np.array([each for each in found if each is not None])
             means = (mean_of(each, ".1%") for each in (shares.mean(axis=1), shares.min(axis=1)))

@@ -61,6 +61,14 @@ def test_the_bargain_shares_turns_as_nash_does():
         assert (len(cycle), cycle.count((0, 0))) == (turns, max(turns - 1, 1))
 
 
+def test_two_readers_keep_a_long_cycle():
+    """(6 − 5s)(6 + 7.5s) is largest where the second cell has a share s of 1/5."""
+    payoffs = np.zeros((3, 3, 2))
+    payoffs[[0, 1], [0, 1]] = [6, 6], [1, 13.5]
+    game = MatrixGame(["a", "b", "c"], payoffs, rounds=20)
+    assert earnings(game, "reader", "reader").tolist() == [5, 7.5]
+
+
 @pytest.mark.parametrize("rival", ["tit-for-tat", "grim", "win-stay", "always"])
 def test_it_keeps_the_bargain_with_those_who_keep_it(rival):
     assert earnings("dilemma", "reader", rival).tolist() == [3, 3]

@@ -1,8 +1,8 @@
 """What two sides could agree on in a table of pairs, and what each can get without the other.
 
 The bargain is Nash's (1950), reached as Littman and Stone (2005) reach it: by taking turns between
-two cells. Their turns can be of any length. Here a cycle has at most three rounds, so that a rival
-can see it and the last two rounds tell what is due.
+two cells. Their turns can be of any length. Here one of the cells comes once in each cycle,
+which a rival can see.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,8 @@ from outread.games.matrix.rules import MatrixGame
 Cell: TypeAlias = tuple[int, int]
 """A move for each seat, by number."""
 
+LONGEST_CYCLE = 12
+WEIGHTINGS = 31
 DIGITS = 9
 """Merits are rounded, so that equal ones tie and the simplest bargain is taken."""
 
@@ -26,24 +28,17 @@ def cooperation(game: MatrixGame) -> Cell:
     return bargain(game, longest=1)[0]
 
 
-def bargain(game: MatrixGame, longest: int = 3) -> tuple[Cell, ...]:
+def bargain(game: MatrixGame, longest: int = LONGEST_CYCLE) -> tuple[Cell, ...]:
     """The cycle of cells with the largest product of the two sides' gains over security."""
     gains = _gains(game).reshape(-1, 2)
-    cells = _efficient(gains).tolist()
+    cells = np.union1d(_frontier(gains), [_fairest(gains)])
     # A cycle is one cell for all its rounds but the last, and then another.
-    cycles = [(cell,) for cell in cells] + [
-        (often,) * (length - 1) + (once,)
-        for length in range(2, longest + 1)
-        for often in cells
-        for once in cells
-        if once != often
-    ]
-    worth = {cell: gains[cell].tolist() for cell in cells}
-    means = [
-        [sum(worth[c][seat] for c in cycle) / len(cycle) for seat in (0, 1)] for cycle in cycles
-    ]
-    fairest = cycles[_fairest(np.array(means))]
-    return tuple(divmod(cell, len(game.column_moves)) for cell in fairest)
+    length, often, once = (
+        axis.ravel() for axis in np.meshgrid(np.arange(1, longest + 1), cells, cells, indexing="ij")
+    )
+    best = _fairest(gains[often] + (gains[once] - gains[often]) / length[:, None])
+    cycle = [often[best]] * (length[best] - 1) + [once[best]]
+    return tuple(divmod(int(cell), len(game.column_moves)) for cell in cycle)
 
 
 def due(cycle: Sequence[Cell], rounds: Sequence[Cell]) -> Cell:
@@ -67,11 +62,10 @@ def _gains(game: MatrixGame) -> Floats:
     return gains
 
 
-def _efficient(gains: Floats) -> Ints:
-    """The cells that no other improves on for both sides. Of equal ones, the first."""
-    order = np.lexsort((-gains[:, 1], -gains[:, 0]))
-    best_so_far = np.maximum.accumulate(gains[order, 1])
-    return np.sort(order[np.diff(best_so_far, prepend=-np.inf) > 0])
+def _frontier(gains: Floats) -> Ints:
+    """The cells that are best for some weighting of the two sides: the corners worth mixing."""
+    weights = np.linspace(0, 1, WEIGHTINGS + 2)[1:-1]
+    return np.unique(np.round(gains @ [weights, 1 - weights], DIGITS).argmax(axis=0))
 
 
 def _fairest(gains: Floats) -> int:

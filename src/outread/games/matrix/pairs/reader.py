@@ -49,7 +49,8 @@ STAKE, CEILING = 2.0, 10.0
 """The bank's opening balance, and its largest: gifts cannot buy a long run of losses."""
 
 SUSPICION, BALANCE, EARNINGS, SLIPS = range(4)
-SITUATION, KEPT = range(2)
+SITUATION, KEPT, UNBROKEN = range(3)
+BROKEN = -1
 
 
 class Reader(MatrixPlayer):
@@ -69,7 +70,9 @@ class Reader(MatrixPlayer):
         self.stated_noise = game.noise
         self.gains, self.rival_gains = _scaled(self.payoffs), _scaled(game.side(1 - seat).payoffs).T
         depth = 2 if self.payoffs.size <= MOST_CELLS_FOR_TWO_ROUNDS else 1
+        self.offer = [(cell[seat], cell[1 - seat]) for cell in bargain(game)]
         self.cycle = [(cell[seat], cell[1 - seat]) for cell in bargain(game, depth + 1)]
+        """Once the offer is broken nobody knows its place. In this cycle the situation tells it."""
         cells = product(range(len(self.moves)), range(len(self.rival_moves)))
         situations = list(product(cells, repeat=depth))
         self.opening = situations.index(tuple((self.cycle * depth)[-depth:]))
@@ -80,8 +83,8 @@ class Reader(MatrixPlayer):
         self.fair = fmean(self.gains[cell] for cell in self.cycle)
         self.noisy_gains = slips(len(self.moves), game.noise) @ self.gains
         self.accounts = np.array([0.0, STAKE, self.fair, 0.0])
-        self.place = np.array([self.opening, True])
-        """The situation, and whether its own last move kept the bargain."""
+        self.place = np.array([self.opening, True, 0])
+        """The situation, whether its own last move kept the bargain, and the offer's rounds."""
         self.set_difficulty(difficulty)
 
     @property
@@ -119,7 +122,7 @@ class Reader(MatrixPlayer):
             return
         self._settle(terms.allowed, own, rival)
         situation = int(self.place[SITUATION])
-        own_due, rival_due = self.due[situation]
+        own_due, rival_due = self._owed()
         if terms.is_usual_choice:
             if self.place[KEPT]:  # An answer to a lapse of its own is no sign of bad faith.
                 self._judge(kept=rival == rival_due)
@@ -133,13 +136,16 @@ class Reader(MatrixPlayer):
             self.accounts[SUSPICION] = 0
         self.planner.visits[own, rival] += 1
         cell = own * len(self.rival_moves) + rival
-        self.place[:] = (situation * self.payoffs.size + cell) % len(self.due), own == own_due
+        goes_on = self.place[UNBROKEN] != BROKEN and (own, rival) == (own_due, rival_due)
+        self.place[UNBROKEN] = self.place[UNBROKEN] + 1 if goes_on else BROKEN
+        self.place[SITUATION] = (situation * self.payoffs.size + cell) % len(self.due)
+        self.place[KEPT] = own == own_due
         self._plan(SWEEPS)
 
     def observe(self, turn: Turn) -> None:
         super().observe(turn)
         if turn.after.outcome:
-            self.place[:] = self.opening, True
+            self.place[:] = self.opening, True, 0
 
     def set_difficulty(self, difficulty: float) -> None:
         self.difficulty = float(difficulty)
@@ -151,15 +157,16 @@ class Reader(MatrixPlayer):
             action = "It had lost as much as it will risk, so it mostly played safe."
         elif self.trusts:
             action = f"It trusted you, so it kept its side of the bargain: {self.moves[move]}."
-        elif move == self.due[self.place[SITUATION], 0]:
+        elif move == self._owed()[0]:
             action = f"You had broken the bargain, but it offered it again: {self.moves[move]}."
         else:
             action = f"You had broken the bargain, so it chose what would pay: {self.moves[move]}."
+        cycle = self.cycle if self.place[UNBROKEN] == BROKEN else self.offer
         ground = f"going by {self.model.ground()}" if self.model.counts.any() else ""
         return {
             "kind": "bargain",
             "summary": f"{expectation(self.predict(state), ground)} {action}",
-            "bargain": [[self.moves[own], self.rival_moves[rival]] for own, rival in self.cycle],
+            "bargain": [[self.moves[own], self.rival_moves[rival]] for own, rival in cycle],
             "trusts": self.trusts,
         }
 
@@ -180,7 +187,8 @@ class Reader(MatrixPlayer):
         kept = [last in cycle or last[0] == due(cycle, before)[0] for *before, last in situations]
         faithful = slips(size, 1 - KEEPS_FAITH)[self.due[:, 1]]
         vengeful = slips(size, 1 - RETALIATES)[retaliation(game, 1 - self.seat)]
-        return np.where(np.array(kept)[:, None], faithful, vengeful)
+        odds: Floats = np.where(np.array(kept)[:, None], faithful, vengeful)
+        return odds
 
     def _judge(self, *, kept: bool) -> None:
         slip = min(max(self.noise, LEAST_NOISE), 1 - LEAST_NOISE)
@@ -194,9 +202,15 @@ class Reader(MatrixPlayer):
         self.model.refresh(self.noise)
         self.planner.plan(payoffs, self.model.odds, self.noise, sweeps)
 
+    def _owed(self) -> Cell:
+        if self.place[UNBROKEN] != BROKEN:
+            return self.offer[int(self.place[UNBROKEN]) % len(self.offer)]
+        own, rival = self.due[self.place[SITUATION]].tolist()
+        return own, rival
+
     def _favourite(self, allowed: Sequence[int]) -> int:
         situation = self.place[SITUATION]
-        if self.trusts and (owed := int(self.due[situation, 0])) in allowed:
+        if self.trusts and (owed := self._owed()[0]) in allowed:
             return owed
         return allowed[int(self.planner.worth[situation].take(allowed).argmax())]
 
