@@ -168,7 +168,8 @@ def people_table(
             + [person.models[0].name if person.models else NOTHING] * fitted
             + [("\n" if sentences else ", ").join(dict.fromkeys(habits))]
         )
-    title = "Each person, the most predictable first"
+    both_gain = any(person.openings for person in people)
+    title = "Each person" if both_gain else "Each person, the most predictable first"
     if len(people) > MOST_PEOPLE:
         title += f" ({MOST_PEOPLE} of {len(people):,}; CSV and JSON have all)"
     headings = ["player", *["group"] * grouped, "rounds", "missed", *moves]
