@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pytest
 
-from outread import MatrixGame, OutreadError, make_game, make_player, play_match
+from outread import MatrixGame, OutreadError, make_game, make_player, pettingzoo_env, play_match
 
 C, D = "cooperate", "defect"
 DILEMMA = {"moves": [C, D], "payoffs": [[[3, 3], [0, 5]], [[5, 0], [1, 1]]]}
@@ -171,3 +171,11 @@ def test_a_bot_in_its_own_process_follows_a_noisy_match_to_its_end(tmp_path):
     bot.close()
     assert bot.take_output().splitlines() == told
     assert any(C in line for line in told)
+
+
+def test_a_pettingzoo_agent_is_rewarded_with_its_own_payoff():
+    pytest.importorskip("pettingzoo")
+    env = pettingzoo_env("dilemma", parallel=True)
+    env.reset(seed=0)
+    rewards = [env.step({"player_0": 0, "player_1": move})[1] for move in (0, 1)]
+    assert [list(each.values()) for each in rewards] == [[3, 3], [0, 5]]
