@@ -10,6 +10,7 @@ from outread import make_game, play_match
 from outread.arena.standings import PUBLISHED_GAME, aggregate
 from outread.bridges.roshambo import bot_names
 from outread.cli.output import show_table, with_interval
+from outread.core.arrays import Floats
 from outread.core.intervals import Interval
 
 RESAMPLES = 1_000
@@ -22,10 +23,16 @@ def score(player: str, bot: str, match: int) -> float:
     return own - rival
 
 
-def row(player: str, matches: int) -> list[object]:
+def rows_of(player: str, matches: int) -> list[list[object]]:
+    """The whole field, the half that the reader's constants were chosen on, and the other half."""
     bots = bot_names()
     scores = np.array([[score(player, bot, match) for bot in bots] for match in range(matches)])
-    means = scores.mean(axis=0)
+    parts = {"": slice(None), ", tuned half": slice(0, None, 2), ", other half": slice(1, None, 2)}
+    return [row(player + name, bots[part], scores[:, part]) for name, part in parts.items()]
+
+
+def row(player: str, bots: list[str], scores: Floats) -> list[object]:
+    matches, means = len(scores), scores.mean(axis=0)
     draws = np.random.default_rng(0).integers(matches, size=(RESAMPLES, *scores.shape))
     resampled = [*map(aggregate, scores[draws, np.arange(len(bots))].mean(axis=1).tolist())]
     return [
@@ -36,7 +43,7 @@ def row(player: str, matches: int) -> list[object]:
         with_interval(
             aggregate(means.tolist()), Interval(*np.quantile(resampled, (0.025, 0.975))), ".1f"
         ),
-        mean_of(scores[:, bots.index("greenberg")], ".1f"),
+        mean_of(scores[:, bots.index("greenberg")], ".1f") if "greenberg" in bots else "",
     ]
 
 
@@ -44,8 +51,8 @@ def main(
     matches: Annotated[int, typer.Option(min=2, help="Matches a bot for the reader.")] = 100,
     peer_matches: Annotated[int, typer.Option(min=0, help="The same for its peers.")] = 100,
 ) -> None:
-    rows = [row("reader", matches)]
-    rows += [row(peer, peer_matches) for peer in (GREENBERG, *PEERS) if peer_matches]
+    rows = rows_of("reader", matches)
+    rows += [rows_of(peer, peer_matches)[0] for peer in (GREENBERG, *PEERS) if peer_matches]
     headings = ["player", "matches", "return", "exploitability", "aggregate", "against greenberg"]
     show_table(headings, rows)
 

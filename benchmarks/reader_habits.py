@@ -1,10 +1,13 @@
 """How often `explain` finds a habit in a random player, and how often it names a planted one."""
 
+import random
 from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
+from benchmarks.reader_context import DUEL, MOVES, TABLES, situation
+from outread import Opponent
 from outread.cli.output import show_table, with_interval
 from outread.core.intervals import share_interval
 from outread.core.seeds import generator
@@ -12,6 +15,7 @@ from outread.games.matrix.rules import RPS_MOVES, RPS_PAYOFFS
 from outread.prediction.habits.finder import HabitFinder
 
 RANDOM_ROUNDS, PLANTED_ROUNDS = 300, 200
+LOOK_EVERY = 25
 SEQUENCE = (0, 0, 2, 1, 2)
 
 HABITS: dict[str, tuple[str, Callable[[int, int, int], int | None]]] = {
@@ -35,6 +39,18 @@ def ever_accused(person: int) -> bool:
     return False
 
 
+def accused_in_a_duel(person: int) -> bool:
+    """A random player with five values of context, two tables and a cooldown."""
+    foe, chance, move = Opponent(DUEL, "nash"), random.Random(person), None
+    for number in range(1, RANDOM_ROUNDS + 1):
+        context, free = situation(chance), MOVES[:-1] if move == MOVES[-1] else MOVES
+        foe.choose(person_allowed=free, context=context, payoffs=TABLES[context["range"]])
+        foe.observe(move := chance.choice(free))
+        if number % LOOK_EVERY == 0 and foe.explain().habits:
+            return True
+    return False
+
+
 def named(habit: str, person: int) -> bool:
     name, rule = HABITS[habit]
     finder, chance = HabitFinder(RPS_MOVES, RPS_MOVES, RPS_PAYOFFS), generator(person, habit)
@@ -48,6 +64,7 @@ def named(habit: str, person: int) -> bool:
 
 def main(people: Annotated[int, typer.Option(min=1, help="People of each kind.")] = 1_000) -> None:
     counts = {"random: any habit, after any round": sum(map(ever_accused, range(people)))}
+    counts["random, in a duel with state"] = sum(map(accused_in_a_duel, range(people)))
     counts |= {habit: sum(named(habit, person) for person in range(people)) for habit in HABITS}
     show_table(
         ["person", "found"],

@@ -18,7 +18,6 @@ from outread.cli.output import show_table
 from outread.core.arrays import Floats, Ints
 from outread.games.matrix.reader import Reader
 from outread.games.matrix.rules import RPS_PAYOFFS
-from outread.prediction.forecaster import Forecaster
 from outread.prediction.prior import Weights
 from outread.reports.plots import figure, save_figure
 from outread.training.prior import LONGEST_GAME, example_of, train
@@ -37,7 +36,7 @@ def replay(spec: str, game: Ints, weights: Weights, person: int, repeats: int) -
     for repeat in range(repeats):
         player = seated(spec, RPS, 0, person, repeat)
         if isinstance(player, Reader):
-            player.forecaster = Forecaster(player.payoffs, weights)
+            player.forecaster = player.engine.forecaster(player.payoffs, weights)
         for number, (move, logged) in enumerate(game[:LONGEST_GAME].tolist()):
             scores[number] += RPS_PAYOFFS[throw(player)][move] / repeats
             player.step(logged, move)
@@ -63,12 +62,14 @@ def main(
     fold: Annotated[list[int], typer.Option(min=0, max=FOLDS - 1)] = [2, 3],  # noqa: B006
     epochs: Annotated[int, typer.Option(min=1)] = EPOCHS,
     repeats: Annotated[int, typer.Option(min=1, help="Seeds for each person.")] = 1,
+    peers: Annotated[bool, typer.Option(help="Replay the other players too.")] = True,
     plot: Annotated[Path | None, typer.Option(help="Draw score against round here.")] = None,
 ) -> None:
     games = read_games(scored)
     examples = [example_of(game) for game in games]
     more = [example_of(game) for path in others or [] for game in read_games(path)]
-    rows: dict[str, list[Floats]] = {player: [] for player in ("reader", GREENBERG, *PEERS)}
+    rows: dict[str, list[Floats]] = {"reader": []}
+    rows |= {player: [] for player in (GREENBERG, *PEERS) if peers}
     for held_out in fold:
         seen = [each for person, each in enumerate(examples) if person % FOLDS != held_out]
         weights, _ = train(seen + more, epochs=epochs, seed=0)

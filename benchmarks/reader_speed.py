@@ -1,5 +1,13 @@
-"""Time a round through `Opponent` beside greenberg's, and what a long match does to it."""
+"""Time a round through `Opponent` beside greenberg's, a first game beside importing NumPy, and what
+a long match does. Times are the processor's, so that other work on the machine counts for little.
+"""
 
+import os
+import random
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 import tracemalloc
 from statistics import median
@@ -9,14 +17,45 @@ import numpy as np
 import pyspiel
 import typer
 
-from benchmarks.throws import PEERS, mean_of
+from benchmarks.reader_context import situation
+from benchmarks.throws import mean_of
 from outread import Opponent
 from outread.bridges.roshambo import THROWS
 from outread.cli.output import show_table
-from outread.games.matrix.rules import RPS_MOVES
+from outread.games.matrix.rules import RPS_MOVES, RPS_PAYOFFS
 
 MOVES = np.random.default_rng(0).integers(3, size=THROWS).tolist()
 NAMES = [RPS_MOVES[move] for move in MOVES]
+
+CONTEXTS = [situation(random.Random(number)) for number in range(THROWS)]
+TABLES = (RPS_PAYOFFS * np.random.default_rng(0).uniform(0.5, 2, (THROWS, 3, 3))).tolist()
+FIRST_GAME = """
+from outread import Opponent
+foe = Opponent()
+for number in range(30):
+    foe.choose(context={"health": number}, payoffs=[[0, -1, number], [1, 0, -1], [-1, 1, 0]])
+    foe.observe("rock")
+foe.explain()
+"""
+
+
+def time_program(code: str) -> float:
+    """Seconds for a whole process, with an empty cache of kernels."""
+    with tempfile.TemporaryDirectory() as cache:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        settings = os.environ | {"NUMBA_CACHE_DIR": cache}
+        subprocess.run([sys.executable, "-c", code], env=settings, check=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def time_with_state(foe: Opponent) -> float:
+    """Microseconds a round, with five values of context and a new table in each."""
+    start = time.process_time()
+    for name, context, table in zip(NAMES, CONTEXTS, TABLES, strict=True):
+        foe.choose(context=context, payoffs=table)
+        foe.observe(name)
+    return (time.process_time() - start) * 1e6 / THROWS
 
 
 def time_opponent(foe: Opponent) -> float:
@@ -39,10 +78,10 @@ def time_greenberg() -> float:
 
 
 def long_match(thousands: int) -> list[list[str]]:
-    foe = Opponent(seed=0)
+    foe = Opponent(seed=0, compiled=True)
     times = [time_opponent(foe) for _ in range(thousands)]
     tracemalloc.start()
-    foe, held = Opponent(seed=0), []
+    foe, held = Opponent(seed=0, compiled=True), []
     for _ in range(thousands):
         time_opponent(foe)
         held.append(tracemalloc.get_traced_memory()[0] / 1e3)
@@ -55,12 +94,17 @@ def long_match(thousands: int) -> list[list[str]]:
 
 def main(
     repeats: Annotated[int, typer.Option(min=2, help="Matches of 1,000 rounds.")] = 20,
-    thousands: Annotated[int, typer.Option(min=3, help="Thousands of rounds in one.")] = 100,
+    thousands: Annotated[int, typer.Option(min=0, help="Thousands of rounds in one.")] = 100,
 ) -> None:
-    players = ("reader", *PEERS)
+    players = ("compiled", "NumPy", "NumPy, with context and payoffs")
     times = np.array(
         [
-            [time_greenberg(), *(time_opponent(Opponent("rps", each, seed=n)) for each in players)]
+            [
+                time_greenberg(),
+                time_opponent(Opponent(seed=n, compiled=True)),
+                time_opponent(Opponent(seed=n)),
+                time_with_state(Opponent(seed=n)),
+            ]
             for n in range(repeats)
         ]
     )
@@ -71,7 +115,10 @@ def main(
             for player, column in zip(("greenberg", *players), times.T, strict=True)
         ],
     )
-    show_table(["round", "µs a round", "kB held"], long_match(thousands))
+    starts = [time_program(FIRST_GAME) / time_program("import numpy") for _ in range(repeats)]
+    show_table(["first game", "imports of NumPy"], [["30 rounds", mean_of(starts, ".1f")]])
+    if thousands:
+        show_table(["round", "µs a round", "kB held"], long_match(thousands))
 
 
 if __name__ == "__main__":

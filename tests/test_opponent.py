@@ -164,7 +164,7 @@ def test_a_file_with_other_predictors_is_relearnt_from_its_rounds(saved, change)
         ({"header": {"move": 7}}, "move that its table does not have"),
         ({"header": {"rounds": -1}}, "rounds"),
         ({"arrays": {"memory/bank": np.full(3, np.nan)}}, "not finite"),
-        ({"arrays": {"memory/history.moves": np.full((1, 2, 1024), 99, np.uint8)}}, "outside"),
+        ({"arrays": {"memory/history.moves": np.full((2, 1024), 99, np.uint8)}}, "outside"),
     ],
 )
 def test_a_newer_or_senseless_file_is_refused(saved, change, message):
@@ -204,10 +204,10 @@ def test_a_failed_save_leaves_the_old_file(saved, monkeypatch):
 
 
 def test_nothing_is_compiled_after_the_constructor():
-    foe = Opponent(UNEVEN, "reader:difficulty=1", seat=1)
+    foe = Opponent(UNEVEN, "reader:difficulty=1", seat=1, compiled=True)
     with event.install_recorder("numba:compiler_lock") as compilations:
         play(foe, ["up", "down"] * 5)
-        foe.choose(allowed=["rock", "paper"])
+        foe.choose(allowed=["rock", "paper"], context={"hp": 1}, payoffs=np.eye(2, 3))
         foe.predict()
         foe.explain()
     assert not compilations.buffer
@@ -217,9 +217,9 @@ def test_nothing_is_compiled_after_the_constructor():
 def test_it_holds_under_a_megabyte(size):
     moves = [str(move) for move in range(size)]
     game = MatrixGame(moves, np.random.default_rng(0).normal(size=(size, size)))
-    Opponent(game)
+    Opponent(game, compiled=True)
     tracemalloc.start()
-    foe = Opponent(game)
+    foe = Opponent(game, compiled=True)
     for number in range(5000):
         foe.observe(moves[number * number % size])
     held, _ = tracemalloc.get_traced_memory()
@@ -235,6 +235,19 @@ def test_the_example_game_remembers_the_person(tmp_path, monkeypatch, capsys):
     said = capsys.readouterr().out
     assert said.count("Welcome back") == 2
     assert "Your favourite move is attack" in said
+
+
+def test_the_example_duel_names_a_habit_of_range(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["duel.py", str(tmp_path / "duel.npz")])
+    typed = ["hard", "", "kick"]
+    monkeypatch.setattr(
+        "builtins.input",
+        lambda prompt: typed.pop() if typed else "grab" if "far" in prompt else "guard",
+    )
+    random.seed(0)
+    for _ in range(6):
+        runpy.run_path(str(ROOT / "examples" / "duel.py"), run_name="__main__")
+    assert "When range is " in capsys.readouterr().out
 
 
 def test_the_reference_lists_every_public_name():

@@ -4,11 +4,13 @@ import enum
 import random
 import re
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
-from outread import IllegalMove, MatrixGame, Opponent, OutreadError
+from outread import IllegalMove, MatrixGame, Opponent, OutreadError, make_player
 from outread.catalog import PLAYERS
 from outread.games.matrix.saves import FORMAT
 
@@ -161,6 +163,23 @@ def test_keywords_hold_for_one_round():
     assert foe.predict()["scissors"] > 0
 
 
+@pytest.mark.parametrize("gifts", [0, 100])
+def test_an_informed_rival_takes_the_stake_at_most_whatever_the_tables(gifts):
+    """It gives on tables with small payoffs, and takes on large ones. SciPy values each round."""
+    reader, chance, loss = make_player("reader", "rps", 0, 0), np.random.default_rng(0), 0.0
+    tables = chance.uniform(-5, 5, (8, 3, 3))
+    values = [1 / linprog(np.ones(3), -(table.T + 6), -np.ones(3)).fun - 6 for table in tables]
+    for number in range(gifts + 700):
+        which, scale = chance.integers(len(tables)), 0.1 if number < gifts else 1
+        terms = replace(reader.usual, payoffs=scale * tables[which], is_usual_table=False)
+        odds = reader.odds_in(terms)
+        losses = scale * (values[which] - odds @ tables[which])
+        rival = int(losses.argmin() if number < gifts else losses.argmax())
+        loss += losses[rival]
+        reader.learn_in(terms, int(chance.choice(3, p=odds)), rival)
+    assert 7 < loss <= 9.5  # The bound in docs/reader.md.
+
+
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
@@ -227,7 +246,7 @@ def test_a_later_release_relearns_the_context_from_the_file():
 
 
 def test_memory_is_bounded_whatever_values_arrive():
-    foe, held = Opponent(seed=0), []
+    foe, held = Opponent(seed=0, compiled=True), []
     tracemalloc.start()
     for number in range(1500):
         foe.choose(context={f"name {number}": number, "id": f"{'x' * 10_000}{number}"})

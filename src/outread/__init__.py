@@ -4,7 +4,7 @@ Only the names in `__all__` are public.
 """
 
 from outread.analysis.api import analyze
-from outread.catalog import make_game, make_player, pettingzoo_env
+from outread.catalog import axelrod_player, make_game, make_player, pettingzoo_env
 from outread.core.errors import IllegalMove, OutreadError
 from outread.core.game import Game, Outcome, State, Turn
 from outread.core.match import play_match
@@ -24,6 +24,7 @@ __all__ = [
     "State",
     "Turn",
     "analyze",
+    "axelrod_player",
     "make_game",
     "make_player",
     "pettingzoo_env",

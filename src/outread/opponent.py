@@ -19,6 +19,7 @@ from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.round_terms import TermsReader
 from outread.games.matrix.rules import MatrixGame
 from outread.games.matrix.saves import FORMAT, Save, pack_save, read_save
+from outread.prediction.engine import using_kernels
 from outread.prediction.habits.finder import KEPT_ROUNDS, NO_NOTE, Note
 from outread.prediction.habits.situations import MISSED
 from outread.prediction.terms import Terms
@@ -27,7 +28,10 @@ KEYWORDS = ("allowed", "person_allowed", "context", "payoffs")
 
 
 class Opponent:
-    """A built-in player in one seat of a table, which plays on without end."""
+    """A built-in player in one seat of a table, which plays on without end.
+
+    It runs in plain NumPy. If `compiled`, it runs Numba's kernels, which take seconds to build.
+    """
 
     def __init__(
         self,
@@ -36,6 +40,7 @@ class Opponent:
         *,
         seat: int = 0,
         seed: int | None = None,
+        compiled: bool = False,
     ) -> None:
         table = make_game(game)
         if not isinstance(table, MatrixGame):
@@ -45,7 +50,8 @@ class Opponent:
         self._game = table
         self._spec = resolve_player(player, table)
         self._seed = resolve_seed(seed)
-        self._player = cast("MatrixPlayer", make_player(self._spec, table, seat, self._seed))
+        with using_kernels(bool(compiled)):
+            self._player = cast("MatrixPlayer", make_player(self._spec, table, seat, self._seed))
         self._habits = table.habit_finder(1 - self._player.seat)
         self._reader = TermsReader(table, self._player.seat)
         self._terms = self._player.usual
@@ -150,22 +156,24 @@ class Opponent:
         return pack_save(save)
 
     @classmethod
-    def load(cls, path: FilePath) -> Self:
+    def load(cls, path: FilePath, *, compiled: bool = False) -> Self:
         """The opponent saved in a file, which plays on exactly as the saved one would."""
-        return cls._from_archive(FORMAT.read(path), str(path))
+        return cls._from_archive(FORMAT.read(path), str(path), compiled)
 
     @classmethod
-    def from_bytes(cls, data: bytes | bytearray | memoryview) -> Self:
+    def from_bytes(cls, data: bytes | bytearray | memoryview, *, compiled: bool = False) -> Self:
         """The opponent in the bytes of a saved file."""
         if not isinstance(data, bytes | bytearray | memoryview):
             raise BadFile(f"from_bytes: expected bytes, not {type(data).__name__}")
-        return cls._from_archive(FORMAT.unpack(bytes(data), "from_bytes"), "from_bytes")
+        return cls._from_archive(FORMAT.unpack(bytes(data), "from_bytes"), "from_bytes", compiled)
 
     @classmethod
-    def _from_archive(cls, archive: Archive, source: str) -> Self:
+    def _from_archive(cls, archive: Archive, source: str, compiled: bool) -> Self:
         try:
             save = read_save(archive)
-            opponent = cls(save.table, save.player, seat=save.seat, seed=save.seed)
+            opponent = cls(
+                save.table, save.player, seat=save.seat, seed=save.seed, compiled=compiled
+            )
             opponent._restore(save)
         except ValueError as error:
             raise BadFile(f"{source}: cannot be loaded: {error}") from None

@@ -30,11 +30,15 @@ def test_the_stake_is_granted_once():
     assert -9.5 <= winnings(Bank(), [-1.0] * 200_000) < -9.49
 
 
-@pytest.mark.parametrize(("gifts", "balance"), [(0, 8), (100, 27)])
-def test_a_round_risks_a_sixth_of_the_balance(gifts, balance):
+def test_thirty_rounds_lose_little_more_than_the_opening_stake():
+    assert -2.2 <= winnings(Bank(), [-1.0] * 30) < -2
+
+
+@pytest.mark.parametrize(("gifts", "most"), [(0, 2 * 4 / 5), (100_000, 28.5 / 8)])
+def test_a_round_risks_four_fifths_of_the_balance_at_first_and_later_an_eighth(gifts, most):
     bank, risk = Bank(), 100.0
     winnings(bank, [1.0] * gifts)
-    assert boldness(bank.affordable(), risk) * risk == pytest.approx(balance / 6)
+    assert boldness(bank.affordable(), risk) * risk == pytest.approx(most, abs=1e-3)
 
 
 def test_an_empty_bank_recovers_when_the_rival_becomes_readable():

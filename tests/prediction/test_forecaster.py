@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from outread.games.matrix.rules import RPS_PAYOFFS
-from outread.prediction.forecaster import Forecaster
+from outread.prediction.compiled.forecaster import CompiledForecaster as Forecaster
 from outread.prediction.history import cycle_order
 
 RPS = np.array(RPS_PAYOFFS, float)

@@ -5,7 +5,6 @@ from outread import OutreadError
 from outread.analysis.games import read_games
 from outread.games.matrix.rules import RPS_PAYOFFS
 from outread.prediction.forecaster import Forecaster
-from outread.prediction.hedge import PRIOR
 from outread.prediction.prior import FORMAT, Weights
 
 HEADER = "game,round,player,move,opponent_move\n"
@@ -13,7 +12,7 @@ RPS = np.array(RPS_PAYOFFS, float)
 MOVES = ("rock", "paper", "scissors")
 
 
-def test_the_kernel_computes_what_pytorch_does():
+def test_the_prior_computes_what_pytorch_does():
     torch = pytest.importorskip("torch")
     from outread.training.prior import Network, example_of
 
@@ -25,7 +24,7 @@ def test_the_kernel_computes_what_pytorch_does():
     forecaster = Forecaster(RPS, network.weights())
     for expected, (move, answer) in zip(shifts[1:].numpy(), game.tolist(), strict=False):
         forecaster.learn(answer, move)
-        opinion = forecaster.memory()["hedge.opinions"][0, PRIOR, :3]
+        opinion = forecaster.memory()["hedge.opinions"][-1]
         assert np.allclose(opinion, np.roll(expected, move), atol=1e-3)
 
 

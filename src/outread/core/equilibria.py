@@ -42,7 +42,8 @@ def uniform(size: int) -> Floats:
 def _solve(cells: bytes, height: int) -> Equilibrium:
     payoffs = np.frombuffer(cells).reshape(height, -1)
     # The solver's tolerances are absolute, so it is given payoffs from 0 to 1.
-    scaled = (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0)
+    scaled = payoffs - payoffs.min()
+    scaled /= scaled.max() or 1.0
     rows, columns = uniform(height), uniform(payoffs.shape[1])
     if (scaled @ columns).max() - (rows @ scaled).min() > TOLERANCE:
         rows, columns = _simplex(scaled)

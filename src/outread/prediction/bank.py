@@ -4,7 +4,7 @@ The idea is Ganzfried and Sandholm's (2015), "risk what you've won in expectatio
 units of one win, above the value of the round, and are what the player's odds *expected* against
 the move that the rival made, so luck is never counted. The balance cannot fall below zero. Hence no
 rival, however well informed, wins more than the stake on average over any number of rounds. Counted
-from any later round, it wins at most the ceiling and what is then left of the stake.
+from any later round, it wins at most the ceiling, in wins of the largest table that it has met.
 """
 
 from typing import NamedTuple
@@ -13,19 +13,26 @@ import numpy as np
 
 
 class Limits(NamedTuple):
-    opening: float = 8.0
-    """The part of the stake that is there from the start."""
+    opening: float = 2.0
+    """The part of the stake that is there from the start: all that a short game can lose."""
     stake: float = 9.5
-    release: float = 300.0
+    release: float = 200.0
     """The round by which half of the rest of the stake has come in."""
-    ceiling: float = 27.0
-    """Winnings above this are put away, so that gifts cannot buy a long run of losses."""
-    margin: float = 6.0
-    """A round risks no more than the balance divided by this."""
+    ceiling: float = 28.5
+    """The most for the balance and the stake to come, so that gifts buy no long run of losses."""
+    first_margin: float = 1.25
+    last_margin: float = 8.0
+    margin_rounds: float = 40.0
+    """A round risks at most the balance over a margin, which grows by 1 in this many rounds."""
+    conviction: float = 5.0
+    """Decisiveness for each win in the balance. At 3, the bets would be Kelly's (1956)."""
+
+
+LIMITS = Limits()
 
 
 class Bank:
-    def __init__(self, limits: Limits = Limits()) -> None:  # noqa: B008
+    def __init__(self, limits: Limits = LIMITS) -> None:
         self.limits = limits
         self.books = np.array([limits.opening, 0.0, 1.0])
         """The balance, the rounds settled, and the largest win that any round has offered."""
@@ -36,16 +43,30 @@ class Bank:
 
     def affordable(self) -> float:
         """The most that the coming round may expect to lose."""
-        balance, _, _ = self.books.tolist()
-        return float(max(balance, 0.0) / self.limits.margin)
+        limits, (balance, rounds, _) = self.limits, self.books.tolist()
+        margin = min(limits.first_margin + rounds / limits.margin_rounds, limits.last_margin)
+        return float(max(balance, 0.0) / margin)
+
+    def decisiveness(self) -> float:
+        """The most that a reply may lean on a forecast: a small bank bets in step with its edge."""
+        return self.limits.conviction * max(float(self.books[0]), 0.0)
 
     def settle(self, gain: float, win: float = 1.0) -> None:
         """End a round in which the odds expected `gain`, on a table whose own win is `win`."""
-        limits, (balance, rounds, largest) = self.limits, self.books.tolist()
-        clock, largest = limits.release + rounds, max(largest, win)
-        released = (limits.stake - limits.opening) * limits.release / (clock * (clock + 1))
-        balance = min(balance + gain + released, limits.ceiling * largest)
-        self.books[:] = balance, rounds + 1, largest
+        balance, rounds, largest = self.books.tolist()
+        withheld, largest = self._withheld(rounds + 1), max(largest, win)
+        balance += gain + self._withheld(rounds) - withheld
+        self.books[:] = min(balance, self.limits.ceiling * largest - withheld), rounds + 1, largest
+
+    def check(self) -> None:
+        """Raises ValueError if `books` were filled with sums that no play could lead to."""
+        _, rounds, largest = self.books.tolist()
+        if not (0 <= rounds < 1 << 62 and largest >= 1):
+            raise ValueError("its memory has a bank that makes no sense")
+
+    def _withheld(self, rounds: float) -> float:
+        limits = self.limits
+        return (limits.stake - limits.opening) / (1 + (rounds / limits.release) ** 2)
 
 
 def boldness(affordable: float, risk: float) -> float:

@@ -1,130 +1,89 @@
-"""Predicts that each side will do what it did before in the same context.
+"""Predicts that each side will do what it did before after the same cues.
 
-A context is a few cues, such as the last two moves or who won. Each keeps decayed counts of the
-move that came next, in a table of bounded size where a new context evicts an old one.
+Cues are such things as the last two moves, or who won. Each table keeps decayed counts of the move
+that came next, in a bounded number of slots, where a new reading of the cues evicts an old one.
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from outread.core.arrays import Floats, Ints
-from outread.core.kernels import single, vector_kernel, wide
-from outread.prediction.floats import ONE, TINY
-from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
-from outread.prediction.records import Record, fixed, learnt
-
-# Cues. A shift is how far a side went along its list of moves: 0 is a repeat.
-DEPTH = 4
-RIVAL_MOVE, OWN_MOVE, RIVAL_SHIFT, OWN_SHIFT, RESULT = (kind * DEPTH for kind in range(5))
-CLOCK = 5 * DEPTH
-PERIODS = (2, 3, 4)
-CUES = CLOCK + len(PERIODS)
-MOST_CUES = 6
-
-# What a move is counted from: the top of the list, that side's last move, or the other side's.
-ABSOLUTE, FROM_LAST, FROM_OTHER = range(3)
-
-
-class Context(NamedTuple):
-    """`replied` and `extremes` ask for sharpened copies of its guess: see `sharpened`."""
-
-    decay: float
-    origin: int
-    cues: tuple[int, ...] = ()
-    replied: bool = False
-    extremes: bool = False
-
-
-def _last(cue: int, rounds: int) -> tuple[int, ...]:
-    return tuple(range(cue, cue + rounds))
-
-
-def _moves(rival: int, own: int) -> tuple[int, ...]:
-    return _last(RIVAL_MOVE, rival) + _last(OWN_MOVE, own)
-
-
-PEOPLE_CONTEXTS = (
-    Context(0.7, ABSOLUTE),
-    Context(0.95, ABSOLUTE, replied=True),
-    Context(0.95, ABSOLUTE, _moves(1, 0)),
-    Context(0.95, ABSOLUTE, _moves(0, 1)),
-    Context(0.9, ABSOLUTE, _moves(1, 1), replied=True),
-    Context(0.9, ABSOLUTE, _moves(2, 0), replied=True),
-    Context(0.8, FROM_LAST),
-    Context(0.98, FROM_LAST),
-    Context(0.9, FROM_OTHER),
-    Context(0.8, FROM_LAST, (RESULT,)),
-    Context(0.98, FROM_LAST, (RESULT,)),
-    Context(0.95, FROM_LAST, (RIVAL_SHIFT,)),
-    Context(0.95, FROM_LAST, (RESULT, RIVAL_SHIFT), replied=True),
-    Context(0.95, FROM_LAST, (RESULT, OWN_SHIFT)),
-    Context(0.95, FROM_LAST, _last(RESULT, 2), replied=True),
-    Context(0.95, FROM_LAST, _last(RIVAL_SHIFT, 2), replied=True),
-    Context(0.95, FROM_LAST, (*_last(RESULT, 2), RIVAL_SHIFT)),
-    Context(0.9, FROM_LAST, _last(RIVAL_SHIFT, 3)),
-)
-"""The contexts that the prior reads. After changing their counts, train it again."""
-
-CONTEXTS = (
-    *PEOPLE_CONTEXTS,
-    Context(1, ABSOLUTE, replied=True, extremes=True),
-    Context(1, ABSOLUTE, _moves(0, 1)),
-    Context(1, ABSOLUTE, _moves(1, 1), replied=True, extremes=True),
-    Context(1, ABSOLUTE, _moves(2, 0), replied=True, extremes=True),
-    Context(1, ABSOLUTE, _moves(0, 2), replied=True),
-    Context(1, ABSOLUTE, _moves(1, 2)),
-    Context(1, ABSOLUTE, _moves(2, 2)),
-    Context(1, ABSOLUTE, _moves(3, 0), replied=True, extremes=True),
-    Context(1, ABSOLUTE, _moves(0, 3), replied=True, extremes=True),
-    Context(1, ABSOLUTE, _moves(3, 3), replied=True),
-    Context(0.5, ABSOLUTE, _moves(1, 1), replied=True),
-    Context(0.9, ABSOLUTE, _moves(0, 2), replied=True),
-    Context(0.95, ABSOLUTE, _moves(2, 2)),
-    Context(0, ABSOLUTE),
-    Context(1, FROM_OTHER, replied=True),
-    Context(1, FROM_LAST, (OWN_SHIFT,), replied=True),
-    Context(1, FROM_LAST, (CLOCK, CLOCK + 1)),
-    Context(1, ABSOLUTE, (CLOCK + 1, CLOCK + 2), replied=True),
-)
-COLUMNS = len(CONTEXTS)
-PLAIN_COUNT = len(PEOPLE_CONTEXTS)
-"""The column that counts every move ever made."""
+from outread.prediction.design import CUES, DEPTH, PERIODS, Table
+from outread.prediction.history import OWN, RIVAL, SIDES, History
 
 CELLS = 64_000
 SLOTS = 4_000
-IMAGINED = single(1.5)
-"""Moves imagined in every context before any is seen, shared equally."""
+IMAGINED = 1.5
+"""Moves imagined in every slot before any is seen, shared equally."""
 
 
-class Counts(Record):
-    decays: Floats = fixed(np.float32, COLUMNS)
-    origins: Ints = fixed(np.int64, COLUMNS)
-    cues: Ints = fixed(np.uint8, COLUMNS, MOST_CUES)
-    steps: Ints = fixed(np.uint32, COLUMNS, MOST_CUES)
-    first_slots: Ints = fixed(np.uint32, COLUMNS)
-    capacities: Ints = fixed(np.uint32, COLUMNS)
-    readings: Ints = fixed(np.uint32, CUES)
-    slots: Ints = learnt(np.uint32, COLUMNS, below=SLOTS)
-    """Where each context of the coming round keeps its counts."""
-    keys: Ints = learnt(np.uint32, SLOTS)
-    cells: Floats = learnt(np.float32, CELLS)
+class Counts:
+    def __init__(self, history: History, tables: tuple[Table, ...]) -> None:
+        self.history, (rival, own) = history, history.sizes
+        self.decays = np.array([[table.decay] for table in tables], np.float32)
+        self.origins = np.array([table.origin for table in tables])
+        # A table reads its cues as the digits of one number, which is its key.
+        bases = [size for size in (rival, own, rival, own, 3) for _ in range(DEPTH)] + [*PERIODS]
+        self.steps = np.zeros((len(tables), CUES), np.int64)
+        for steps, table in zip(self.steps, tables, strict=True):
+            for place, cue in enumerate(table.cues):
+                steps[cue] = math.prod(bases[earlier] for earlier in table.cues[:place])
+        slots = min(SLOTS, CELLS // (rival + own))
+        wanted = [math.prod(bases[cue] for cue in table.cues) for table in tables]
+        self.capacities = _shared_out(slots, wanted)
+        self.first_slots = np.cumsum(self.capacities) - self.capacities
+        self.slots = self.first_slots.astype(np.uint32)
+        """Where each table keeps the counts for the coming round."""
+        self.keys, self.cells = np.zeros(SLOTS, np.uint32), np.zeros(CELLS, np.float32)
+        self._tables = np.arange(len(tables))
 
+    @property
+    def _rows(self) -> Floats:
+        """A row for each slot: the counts of the rival's moves, and then of our own."""
+        width = sum(self.history.sizes)
+        return self.cells[: CELLS // width * width].reshape(-1, width)
 
-def set_up(counts: Counts, history: History) -> None:
-    rival, own = history.sizes.tolist()
-    ranges = [size for size in (rival, own, rival, own, 3) for _ in range(DEPTH)] + list(PERIODS)
-    wanted = []
-    for column, context in enumerate(CONTEXTS):
-        sizes = [ranges[cue] for cue in context.cues]
-        counts.decays[column], counts.origins[column] = context.decay, context.origin
-        counts.cues[column, : len(sizes)] = context.cues
-        counts.steps[column, : len(sizes)] = [math.prod(sizes[:n]) for n in range(len(sizes))]
-        wanted.append(math.prod(sizes))
-    capacities = _shared_out(min(SLOTS, CELLS // (rival + own)), wanted)
-    counts.capacities[:] = capacities
-    counts.first_slots[:] = counts.slots[:] = np.cumsum(capacities) - capacities
+    def learn(self) -> None:
+        rows, first = self._rows[self.slots] * self.decays, 0
+        for side, size in enumerate(self.history.sizes):
+            seen = (int(self.history.moves[side, 0]) - self._origins(side, 1)) % size
+            rows[self._tables, first + seen] += 1
+            first += size
+        self._rows[self.slots] = rows
+
+    def guess(self) -> list[Floats]:
+        """For each side, `[move, table]`: the odds of its next move."""
+        keys = self.steps @ self._cues()
+        slots = self.first_slots + keys % self.capacities
+        self._rows[slots[self.keys[slots] != keys]] = 0
+        self.slots[:], self.keys[slots] = slots, keys
+        guesses, first = [], 0
+        for side, size in enumerate(self.history.sizes):
+            cells = first + (np.arange(size)[:, None] - self._origins(side, 0)) % size
+            counts = self._rows[slots, cells] + IMAGINED / size
+            guesses.append(counts / counts.sum(axis=0))
+            first += size
+        return guesses
+
+    def _cues(self) -> list[int]:
+        history = self.history
+        moves = history.moves[:, : DEPTH + 1].tolist()
+        rival, own = moves[RIVAL][:DEPTH], moves[OWN][:DEPTH]
+        shifts = [
+            (moves[side][age] - moves[side][age + 1]) % history.sizes[side]
+            for side in range(SIDES)
+            for age in range(DEPTH)
+        ]
+        payoffs = map(history.payoffs[OWN].item, own, rival)
+        results = [1 + (payoff > 0) - (payoff < 0) for payoff in payoffs]
+        return [*rival, *own, *shifts, *results, *(int(history.rounds) % each for each in PERIODS)]
+
+    def _origins(self, side: int, age: int) -> Ints:
+        """The move that each table counts from."""
+        moves = self.history.moves[:, age].tolist()
+        origins: Ints = np.array((0, moves[side], moves[1 - side]))[self.origins]
+        return origins
 
 
 def _shared_out(slots: int, wanted: list[int]) -> Ints:
@@ -135,75 +94,3 @@ def _shared_out(slots: int, wanted: list[int]) -> Ints:
         # Keys of large tables wrap around, and an odd size lets every cue move them.
         given[table] = min(wanted[table], (share - 1) | 1)
     return given
-
-
-@vector_kernel
-def guess(counts: Counts, history: History, guesses: Floats, first: int) -> int:
-    _read_cues(counts, history)
-    width = history.sizes[RIVAL] + history.sizes[OWN]
-    for side in range(SIDES if history.rounds else 0):
-        size, move = history.sizes[side], wide(history.moves[side, 0])
-        origins = _origins(history, side, 1)
-        for column in range(COLUMNS):
-            start = min(counts.slots[column] * width, CELLS - width) + side * history.sizes[RIVAL]
-            seen = wrapped(move - origins[counts.origins[column]], size)
-            _count(counts.cells[start:], size, seen, counts.decays[column])
-    for column in range(COLUMNS):
-        _find_slot(counts, column, width)
-    for side in range(SIDES):
-        origins = _origins(history, side, 0)
-        for column in range(COLUMNS):
-            start = counts.slots[column] * width + side * history.sizes[RIVAL]
-            origin, odds = origins[counts.origins[column]], guesses[side, :, first + column]
-            _share(counts.cells[start:], history.sizes[side], origin, odds)
-    return first + COLUMNS
-
-
-@vector_kernel
-def _read_cues(counts: Counts, history: History) -> None:
-    moves, readings = history.moves, counts.readings
-    for age in range(DEPTH):
-        for side in range(SIDES):
-            move, before = wide(moves[side, age]), wide(moves[side, age + 1])
-            readings[RIVAL_MOVE + side * DEPTH + age] = move
-            readings[RIVAL_SHIFT + side * DEPTH + age] = wrapped(move - before, history.sizes[side])
-        payoff = history.payoffs[OWN, moves[OWN, age], moves[RIVAL, age]]
-        readings[RESULT + age] = 1 + (payoff > 0) - (payoff < 0)
-    for clock in range(len(PERIODS)):
-        readings[CLOCK + clock] = history.rounds % PERIODS[clock]
-
-
-@vector_kernel
-def _find_slot(counts: Counts, column: int, width: int) -> None:
-    key = np.uint32(0)
-    for cue in range(MOST_CUES):
-        key = np.uint32(key + counts.readings[counts.cues[column, cue]] * counts.steps[column, cue])
-    capacity = counts.capacities[column]
-    slot = wide(counts.first_slots[column] + (key if key < capacity else key % capacity))
-    if counts.keys[slot] != key:
-        counts.keys[slot] = key
-        for cell in range(slot * width, (slot + 1) * width):
-            counts.cells[cell] = 0
-    counts.slots[column] = slot
-
-
-@vector_kernel
-def _origins(history: History, side: int, age: int) -> tuple[int, int, int]:
-    """The moves that ABSOLUTE, FROM_LAST and FROM_OTHER count from."""
-    last, other = wide(history.moves[side, age]), wide(history.moves[1 - side, age])
-    return wide(0), last, other % history.sizes[side]
-
-
-@vector_kernel
-def _count(cells: Floats, size: int, seen: int, decay: float) -> None:
-    for cell in range(size):
-        cells[cell] = cells[cell] * decay + (ONE if cell == seen else TINY)
-
-
-@vector_kernel
-def _share(cells: Floats, size: int, origin: int, odds: Floats) -> None:
-    total = IMAGINED
-    for cell in range(size):
-        total += cells[cell]
-    for cell in range(size):
-        odds[wrapped(origin + cell, size)] = (cells[cell] + IMAGINED / single(size)) / total

@@ -1,91 +1,52 @@
-"""Weighs the mixers' opinions against each other, by what each has earned and how well it fits."""
+"""Weighs the opinions against each other, by what each has earned and how well it fits."""
 
 import numpy as np
 
 from outread.core.arrays import Floats
-from outread.core.kernels import single, vector_kernel
-from outread.prediction.floats import ONE, TINY, ZERO, dot, softmax
-from outread.prediction.history import MOST_MOVES, OWN, RIVAL, History
-from outread.prediction.mixers import FIRST_POSTERIOR, MIXERS
-from outread.prediction.records import Record, learnt
-
-PRIOR = MIXERS
-OPINIONS = MIXERS + 1
-
-HEAD_START = single(4)
-"""How far ahead of the mixers the prior starts, in nats."""
-
-# Four accounts of each opinion: its earnings, long and short, and its log-likelihood likewise.
-DECAYS = np.array([0.997, 0.85, 0.997, 0.97], np.float32)
-WORTHS = np.array([0.12, 0.15, 0.1, 0.3], np.float32)
+from outread.prediction.design import Design
+from outread.prediction.history import OWN, RIVAL, History
+from outread.prediction.selectors import softmax
+from outread.prediction.sharpened import best_of
 
 # A selector's odds are not calibrated, so what they claim is regressed on what came true.
-CLAIM_DECAY = single(0.98)
-FIRST_CLAIM, FIRST_PROOF = single(1.5), single(0.45)
-LEAST_FAITH, MOST_FAITH = single(0.02), single(0.995)
-TIE = single(1e-5)
+CLAIM_DECAY = 0.98
+FIRST_CLAIM, FIRST_PROOF = 1.5, 0.45
+LEAST_FAITH, MOST_FAITH = 0.02, 0.995
 
 
-class Hedge(Record):
-    opinions: Floats = learnt(np.float32, OPINIONS, MOST_MOVES)
-    tempered: Floats = learnt(np.float32, OPINIONS, MOST_MOVES)
-    """The opinions, moved towards even odds as far as they have overstated their case."""
-    claims: Floats = learnt(np.float32, FIRST_POSTERIOR)
-    proofs: Floats = learnt(np.float32, FIRST_POSTERIOR)
-    accounts: Floats = learnt(np.float32, OPINIONS, len(DECAYS))
-    weights: Floats = learnt(np.float32, OPINIONS)
-    odds: Floats = learnt(np.float32, MOST_MOVES)
+class Hedge:
+    """The opinions are the mirrors', the selectors', the other mixers', and last the prior's."""
 
+    def __init__(self, history: History, design: Design, opinions: int) -> None:
+        self.history = history
+        self.head_starts = np.zeros(opinions, np.float32)
+        self.head_starts[[0, -1]] = design.mirror_start, design.prior_start
+        self.decays, self.worths = np.array(design.earnings + design.fits, np.float32).T
+        self.is_earnings = np.arange(len(self.decays)) < len(design.earnings)
+        self.opinions = np.zeros((opinions, history.sizes[RIVAL]), np.float32)
+        self.tempered = np.zeros_like(self.opinions)
+        """The opinions, moved towards even odds as far as they have overstated their case."""
+        self.claims, self.proofs = np.zeros((2, 1 + len(design.selectors)), np.float32)
+        self.accounts = np.zeros((opinions, len(self.decays)), np.float32)
+        self.weights = np.zeros(opinions, np.float32)
 
-@vector_kernel
-def learn(hedge: Hedge, history: History) -> None:
-    """Judge the opinions by the rival's latest move."""
-    size, seen = history.sizes[RIVAL], history.moves[RIVAL, 0]
-    moves = single(size)
-    for opinion in range(OPINIONS):
-        odds, accounts = hedge.tempered[opinion], hedge.accounts[opinion]
-        earned = _earned(odds, history, seen) + TINY
-        fit = np.log(odds[seen] * moves) + TINY
-        for account, amount in enumerate((earned, earned, fit, fit)):
-            accounts[account] = accounts[account] * DECAYS[account] + amount
-    for selector in range(FIRST_POSTERIOR):
-        odds = hedge.opinions[selector]
-        claim, proof = moves * dot(odds, odds, size) - ONE, moves * odds[seen] - ONE
-        hedge.claims[selector] = hedge.claims[selector] * CLAIM_DECAY + claim + TINY
-        hedge.proofs[selector] = hedge.proofs[selector] * CLAIM_DECAY + proof + TINY
+    def learn(self) -> None:
+        """Judge the opinions by the rival's latest move."""
+        payoffs, seen = self.history.payoffs[OWN], self.history.moves[RIVAL, 0]
+        moves = self.history.sizes[RIVAL]
+        earned = payoffs[:, seen] @ best_of(payoffs @ self.tempered.T)
+        fits = np.log(moves * self.tempered[:, seen])
+        self.accounts *= self.decays
+        self.accounts += np.where(self.is_earnings, earned[:, None], fits[:, None])
+        selected = moves * self.opinions[: len(self.claims)]
+        self.claims[:] = self.claims * CLAIM_DECAY + (selected**2).sum(axis=1) / moves - 1
+        self.proofs[:] = self.proofs * CLAIM_DECAY + selected[:, seen] - 1
 
-
-@vector_kernel
-def combine(hedge: Hedge, size: int) -> None:
-    """Temper the opinions, and average them into `odds`."""
-    for opinion in range(OPINIONS):
-        faith = MOST_FAITH
-        if opinion < FIRST_POSTERIOR:
-            faith = (hedge.proofs[opinion] + FIRST_PROOF) / (hedge.claims[opinion] + FIRST_CLAIM)
-            faith = min(max(faith, LEAST_FAITH), MOST_FAITH)
-        even = (ONE - faith) / single(size)
-        for move in range(size):
-            hedge.tempered[opinion, move] = faith * hedge.opinions[opinion, move] + even
-        hedge.weights[opinion] = dot(hedge.accounts[opinion], WORTHS, len(WORTHS))
-    hedge.weights[PRIOR] += HEAD_START
-    softmax(hedge.weights, OPINIONS)
-    for move in range(size):
-        hedge.odds[move] = 0
-        for opinion in range(OPINIONS):
-            hedge.odds[move] += hedge.weights[opinion] * hedge.tempered[opinion, move]
-
-
-@vector_kernel
-def _earned(odds: Floats, history: History, seen: int) -> float:
-    """What the best replies to `odds` earn against the move seen, on average."""
-    best, total, ties = single(-1e9), ZERO, ZERO
-    for move in range(history.sizes[OWN]):
-        expected = ZERO
-        for other in range(history.sizes[RIVAL]):
-            expected += history.payoffs[OWN, move, other] * odds[other]
-        if expected > best + TIE:
-            best, total, ties = expected, ZERO, ZERO
-        if expected >= best - TIE:
-            total += history.payoffs[OWN, move, seen]
-            ties += ONE
-    return total / ties
+    def combine(self) -> Floats:
+        """Temper the opinions, and average them."""
+        faith = np.full((len(self.opinions), 1), MOST_FAITH, np.float32)
+        proven = (self.proofs + FIRST_PROOF) / (self.claims + FIRST_CLAIM)
+        faith[: len(proven), 0] = np.minimum(np.maximum(proven, LEAST_FAITH), MOST_FAITH)
+        self.tempered[:] = faith * self.opinions + (1 - faith) / self.history.sizes[RIVAL]
+        self.weights[:] = softmax(self.accounts @ self.worths + self.head_starts)
+        return self.weights @ self.tempered

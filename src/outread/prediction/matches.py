@@ -1,70 +1,40 @@
-"""Finds the latest time that play went as it has just gone, and predicts what came next then.
+"""History matching: find the latest time that play went as it just has, and expect what came next.
 
-For every lag in the window it keeps how many rounds in a row have agreed with those that many
-rounds before. That costs the same each round, however long the match.
+This is Iocaine Powder's main predictor (Egnor, 2000). For every lag in the window it keeps how many
+rounds in a row have agreed with those that many rounds before, so each round costs the same.
 """
 
 import numpy as np
 
-from outread.core.arrays import Floats, Ints
-from outread.core.kernels import short, vector_kernel
+from outread.core.arrays import Floats
+from outread.prediction.design import LONGEST_MATCH
 from outread.prediction.history import OWN, RIVAL, SIDES, WINDOW, History
-from outread.prediction.records import Record, fixed, learnt
 
 BOTH = 2
 STREAMS = 3
-LONGEST = 31
-LIMITS = (1, 2, 3, 5, LONGEST)
-"""Matches longer than a limit count as equal, and the latest of them is taken."""
-COLUMNS = STREAMS * len(LIMITS)
+"""It matches the rival's moves, our own, and both together."""
 
 
-class Matches(Record):
-    lengths: Ints = learnt(np.int16, STREAMS, WINDOW, below=LONGEST + 1)
-    recency: Ints = fixed(np.int16, WINDOW)
-    """`WINDOW - 1 - lag`. Read from memory, it keeps the loops in 16 bits."""
+class Matches:
+    def __init__(self, history: History, limits: tuple[int, ...]) -> None:
+        self.history = history
+        self.limits = np.array(limits, np.int16)[:, None]
+        self.columns = STREAMS * len(limits)
+        self.lengths = np.zeros((STREAMS, WINDOW), np.int16)
+        self._certain = [np.eye(size, dtype=np.float32) for size in history.sizes]
 
+    def learn(self) -> None:
+        moves, lags = self.history.moves, slice(1, int(self.history.rounds))
+        agrees = moves[:, lags] == moves[:, :1]
+        lengths = self.lengths[:, lags]
+        lengths[:SIDES] = np.minimum(lengths[:SIDES] + 1, LONGEST_MATCH) * agrees
+        lengths[BOTH] = np.minimum(lengths[RIVAL], lengths[OWN])
 
-def set_up(matches: Matches, history: History) -> None:
-    matches.recency[:] = np.arange(WINDOW)[::-1]
-
-
-@vector_kernel
-def guess(matches: Matches, history: History, guesses: Floats, first: int) -> int:
-    _extend(matches, history)
-    column = first
-    for stream in range(STREAMS):
-        for limit in LIMITS:
-            lag = _best_lag(matches, stream, short(limit))
-            for side in range(SIDES):
-                size = history.sizes[side]
-                for move in range(size):
-                    guesses[side, move, column] = 0 if lag else 1 / size
-                if lag:
-                    guesses[side, history.moves[side, lag - 1], column] = 1
-            column += 1
-    return column
-
-
-@vector_kernel
-def _extend(matches: Matches, history: History) -> None:
-    lengths, oldest = matches.lengths, short(max(WINDOW - history.rounds, 0))
-    for side in range(SIDES):
-        latest = history.moves[side, 0]
-        for lag in range(WINDOW):
-            agrees = (history.moves[side, lag] == latest) & (matches.recency[lag] >= oldest)
-            longer = min(short(lengths[side, lag] + 1), short(LONGEST))
-            lengths[side, lag] = longer if agrees else short(0)
-        lengths[side, 0] = 0
-    for lag in range(WINDOW):
-        lengths[BOTH, lag] = min(lengths[RIVAL, lag], lengths[OWN, lag])
-
-
-@vector_kernel
-def _best_lag(matches: Matches, stream: int, limit: int) -> int:
-    """The lag of the longest match, or 0. Length and lag share 16 bits, so one `max` finds both."""
-    best = short(0)
-    for lag in range(WINDOW):
-        length = min(matches.lengths[stream, lag], limit)
-        best = max(best, short(length * WINDOW + matches.recency[lag]))
-    return WINDOW - 1 - best % WINDOW
+    def guess(self) -> list[Floats]:
+        """For each side, `[move, column]`, with a column for each stream and limit."""
+        lags = np.minimum(self.lengths[:, None], self.limits).argmax(axis=2).ravel()
+        sequels = self.history.moves.take(lags - 1, axis=1)
+        return [
+            np.where(lags, certain.take(moves, axis=1), 1 / len(certain))
+            for certain, moves in zip(self._certain, sequels, strict=True)
+        ]

@@ -1,90 +1,63 @@
 """The predictors, and the experts that are made from their guesses.
 
-A predictor is a module with a `Record` for its state, a number of `COLUMNS`, and a kernel
-
-    guess(state, history, guesses, first) -> the next free column
-
-which takes in the latest round and writes `guesses[side, move, column]`: odds for both sides' next
-moves. To add one, write that file and name it below.
-
 Each guess makes three experts, which vote on the rival's move: the rival may play as guessed, or
 see our answer coming and answer that, or go one step further. A guess about our own move makes
-three more, starting from the rival's answer to it. In a three-move cycle these are its rotations.
+three more, starting from the rival's answer to it. This is Iocaine Powder's second-guessing (Egnor,
+2000), carried from the rotations of a three-move cycle to the best replies of any table.
 """
 
 import numpy as np
 
-from outread.core.arrays import Floats, Ints
-from outread.core.kernels import vector_kernel
-from outread.prediction import counts, matches, selectors, sharpened
-from outread.prediction.history import MOST_MOVES, OWN, RIVAL, SIDES, History
-from outread.prediction.records import Record, fixed, learnt, part
-from outread.prediction.selectors import SHARPNESS, Selector
+from outread.core.arrays import Floats
+from outread.prediction.counts import Counts
+from outread.prediction.design import Design
+from outread.prediction.history import OWN, RIVAL, SIDES, History
+from outread.prediction.matches import STREAMS, Matches
+from outread.prediction.mirrors import Mirrors
+from outread.prediction.sharpened import Sharpened
 
 DEPTHS = 3
-COLUMNS = counts.COLUMNS + sharpened.COLUMNS + matches.COLUMNS
-PLAIN_EXPERTS = SIDES * DEPTHS * COLUMNS
-
-MIRRORS = selectors.settings(
-    Selector(0.9, 1.5), Selector(0.96, 1), Selector(0.985, 3), Selector(1, 0.5, drop=1)
-)
-"""Models of a rival that is itself an ensemble, and plays whatever would have beaten us lately."""
-EXPERTS = PLAIN_EXPERTS + DEPTHS * len(MIRRORS)
 
 
-class Panel(Record):
-    counts: "counts.Counts" = part(counts.Counts)
-    sharpened: "sharpened.Sharpened" = part(sharpened.Sharpened)
-    matches: "matches.Matches" = part(matches.Matches)
-    mirror_scores: Floats = learnt(np.float32, len(MIRRORS), PLAIN_EXPERTS)
-    guesses: Floats = fixed(np.float32, SIDES, MOST_MOVES, COLUMNS)
-    votes: Floats = learnt(np.float32, MOST_MOVES, EXPERTS)
-    """`votes[rival's move, expert]`, the odds that each expert gives."""
-    leads_to: Ints = fixed(np.uint8, SIDES, DEPTHS, MOST_MOVES)
-    """The rival's move that a guessed move leads to, at each depth of second-guessing."""
-    odds: Floats = fixed(np.float32, MOST_MOVES)
-    scratch: Floats = fixed(np.float32, EXPERTS)
+class Panel:
+    def __init__(self, history: History, design: Design) -> None:
+        self.counts = Counts(history, design.tables)
+        self.sharpened = Sharpened(history, design.tables)
+        self.matches = Matches(history, design.match_limits)
+        columns = len(design.tables) + self.sharpened.columns + self.matches.columns
+        longest = columns - 1 - len(design.match_limits) * np.arange(STREAMS)
+        longest = np.add.outer(columns * np.arange(SIDES * DEPTHS), longest).ravel()
+        self.mirrors = Mirrors(history, design, SIDES * DEPTHS * columns, longest)
+        experts = self.mirrors.experts + DEPTHS * self.mirrors.columns
+        self.votes = np.zeros((history.sizes[RIVAL], experts), np.float32)
+        """`votes[rival's move, expert]`, the odds that each expert gives."""
 
+        ours, theirs = history.replies[RIVAL], history.replies[OWN]
+        self.leads_to = [[np.arange(len(ours))], [theirs]]
+        """`[side][depth][guessed move]` is the rival's move that the guess leads to."""
+        for moves in self.leads_to:
+            for _ in range(1, DEPTHS):
+                moves.append(theirs[ours[moves[-1]]])
+        certain = np.eye(len(ours), dtype=np.float32)
+        self._leads = [certain[:, moves].reshape(len(ours) * DEPTHS, -1) for moves in self.leads_to]
 
-def set_up(panel: Panel, history: History) -> None:
-    counts.set_up(panel.counts, history)
-    matches.set_up(panel.matches, history)
-    ours, theirs = history.replies[RIVAL], history.replies[OWN]
-    for side, moves in ((RIVAL, np.arange(MOST_MOVES)), (OWN, theirs)):
-        for depth in range(DEPTHS):
-            panel.leads_to[side, depth] = moves
-            moves = theirs[ours[moves]]
+    def learn(self) -> None:
+        self.mirrors.learn(self.votes)
+        self.counts.learn()
+        self.matches.learn()
 
+    def consult(self) -> list[Floats]:
+        """Fill `votes` for the next round, and return the counts' guesses."""
+        counted = self.counts.guess()
+        guesses = zip(counted, self.sharpened.guess(counted), self.matches.guess(), strict=True)
+        votes = [
+            self._second_guess(side, np.concatenate(each, 1)) for side, each in enumerate(guesses)
+        ]
+        plain = np.concatenate(votes, axis=1)
+        mirrored = self._second_guess(RIVAL, self.mirrors.guess(plain))
+        np.concatenate((plain, mirrored), axis=1, out=self.votes)
+        return counted
 
-@vector_kernel
-def consult(panel: Panel, history: History) -> None:
-    """Take in the latest round, and fill `votes` for the next."""
-    size = history.sizes[RIVAL]
-    if history.rounds:
-        gains = history.payoffs[RIVAL, :size, history.moves[OWN, 0]]
-        selectors.score(panel.mirror_scores, MIRRORS, panel.votes, gains, panel.scratch)
-    column = counts.guess(panel.counts, history, panel.guesses, 0)
-    column = sharpened.guess(panel.sharpened, history, panel.guesses, column)
-    matches.guess(panel.matches, history, panel.guesses, column)
-    _second_guess(panel, history)
-    for mirror in range(len(MIRRORS)):
-        scores, sharpness = panel.mirror_scores[mirror], MIRRORS[mirror, SHARPNESS]
-        selectors.select(scores, sharpness, panel.votes, panel.odds[:size], panel.scratch)
-        for depth in range(DEPTHS):
-            expert = PLAIN_EXPERTS + mirror * DEPTHS + depth
-            for move in range(size):
-                panel.votes[panel.leads_to[RIVAL, depth, move], expert] += panel.odds[move]
-
-
-@vector_kernel
-def _second_guess(panel: Panel, history: History) -> None:
-    for move in range(history.sizes[RIVAL]):
-        for expert in range(EXPERTS):
-            panel.votes[move, expert] = 0
-    for side in range(SIDES):
-        for depth in range(DEPTHS):
-            first = (side * DEPTHS + depth) * COLUMNS
-            for move in range(history.sizes[side]):
-                votes = panel.votes[panel.leads_to[side, depth, move], first:]
-                for column in range(COLUMNS):
-                    votes[column] += panel.guesses[side, move, column]
+    def _second_guess(self, side: int, guesses: Floats) -> Floats:
+        """The votes of every depth, one depth after another."""
+        return (self._leads[side] @ guesses).reshape(len(self.votes), -1)

@@ -12,18 +12,16 @@ import numpy as np
 
 from outread.core.archives import ArchiveFormat
 from outread.core.arrays import Floats
-from outread.core.kernels import single, vector_kernel, wide
-from outread.prediction.counts import PEOPLE_CONTEXTS
-from outread.prediction.floats import ONE, TINY, TWO, dot, exp, softmax
-from outread.prediction.history import OWN, RIVAL, SIDES, History, wrapped
-from outread.prediction.records import Record, fixed, learnt
+from outread.prediction.design import PEOPLE_TABLES
+from outread.prediction.history import RIVAL, SIDES, History
+from outread.prediction.selectors import softmax
 
 FORMAT = ArchiveFormat("outread-prior", 1)
 
 MOVES = 3
 UNITS = 32
 GATES = 4 * UNITS
-READ = len(PEOPLE_CONTEXTS)
+READ = len(PEOPLE_TABLES)
 LAGS = 3
 
 # Where each kind of input starts.
@@ -34,11 +32,9 @@ PATTERN = RECENT + SIDES * LAGS * MOVES
 YOUTH = PATTERN + MOVES**3
 INPUTS = YOUTH + 1
 SIGNALS = INPUTS + UNITS + 2
-ROWS_AT_ONCE = 8
-"""Divides `SIGNALS`. Summing this many rows in registers saves loads and stores."""
 
-TRUST_DECAY = single(0.95)
-TRUST_STEP = single(np.sqrt(1 - 0.95**2))
+TRUST_DECAY = 0.95
+TRUST_STEP = (1 - TRUST_DECAY**2) ** 0.5
 YOUTH_ROUNDS = 10
 
 
@@ -49,95 +45,54 @@ class Weights(NamedTuple):
     outputs: Floats
 
 
-class Prior(Record):
-    gate_weights: Floats = fixed(np.float32, SIGNALS, GATES)
-    output_weights: Floats = fixed(np.float32, MOVES, UNITS + 1)
-    gates: Floats = fixed(np.float32, GATES)
-    signals: Floats = learnt(np.float32, SIGNALS)
-    """The inputs, then the units' outputs, then a 1 for each of PyTorch's two biases."""
-    cells: Floats = learnt(np.float32, UNITS)
-
-
 @cache
 def shipped_weights() -> Weights:
     with as_file(files("outread.prediction") / "people.npz") as path:
         return Weights(**FORMAT.read(path).arrays)
 
 
-def set_up(prior: Prior, weights: Weights) -> None:
-    prior.gate_weights[:], prior.output_weights[:] = weights
-    prior.signals[-2:] = 1
+class Prior:
+    def __init__(self, history: History, weights: Weights) -> None:
+        self.history = history
+        self.gate_weights, self.output_weights = weights
+        self.signals = np.zeros(SIGNALS, np.float32)
+        """The inputs, then the units' outputs, then a 1 for each of PyTorch's two biases."""
+        self.signals[-2:] = 1
+        self.cells = np.zeros(UNITS, np.float32)
 
+    def expect(self, guesses: list[Floats]) -> Floats:
+        """Take in the latest round, and give odds for the person's next move."""
+        self._read_guesses(guesses)
+        self._read_rounds()
+        gates = (self.signals @ self.gate_weights).reshape(4, UNITS)
+        admit, keep, _, show = 0.5 + 0.5 * np.tanh(0.5 * gates)  # The logistic function.
+        self.cells[:] = keep * self.cells + admit * np.tanh(gates[2])
+        self.signals[INPUTS:-2] = show * np.tanh(self.cells)
+        if not self.history.rounds:
+            return np.full(MOVES, 1 / MOVES, np.float32)
+        shifts = softmax(self.output_weights @ self.signals[INPUTS:-1])
+        return shifts.take(np.arange(MOVES) - int(self.history.moves[RIVAL, 0]), mode="wrap")
 
-@vector_kernel
-def expect(prior: Prior, history: History, guesses: Floats, odds: Floats) -> None:
-    """Take in the latest round, and write odds for the person's next move."""
-    _read_guesses(prior.signals, history, guesses)
-    _read_rounds(prior.signals, history)
-    _think(prior)
-    last = wide(history.moves[RIVAL, 0])
-    for shift in range(MOVES if history.rounds else 0):
-        logit = dot(prior.output_weights[shift], prior.signals[INPUTS:], UNITS + 1)
-        odds[wrapped(last + shift, MOVES)] = logit
-    softmax(odds, MOVES)
+    def _read_guesses(self, guesses: list[Floats]) -> None:
+        inputs = self.signals[GUESSES:TRUST].reshape(SIDES, MOVES, READ)
+        trust = self.signals[TRUST:RECENT].reshape(SIDES, READ)
+        moves = self.history.moves[:, :2].tolist()
+        last, before = moves[RIVAL]
+        for side in range(SIDES):
+            hits = inputs[side, (moves[side][0] - before) % MOVES]
+            trust[side] = trust[side] * TRUST_DECAY + hits * TRUST_STEP
+            odds = guesses[side][:, :READ].take(range(last, last + MOVES), axis=0, mode="wrap")
+            inputs[side] = MOVES * odds - 1
 
-
-@vector_kernel
-def _read_guesses(signals: Floats, history: History, guesses: Floats) -> None:
-    last, before = wide(history.moves[RIVAL, 0]), wide(history.moves[RIVAL, 1])
-    for side in range(SIDES):
-        made = (history.moves[side, 0] - before) % MOVES
-        hits, trust = signals[(side * MOVES + made) * READ :], signals[TRUST + side * READ :]
-        for column in range(READ):
-            trust[column] = trust[column] * TRUST_DECAY + hits[column] * TRUST_STEP + TINY
-        for shift in range(MOVES):
-            odds = guesses[side, (last + shift) % MOVES]
-            inputs = signals[(side * MOVES + shift) * READ :]
-            for column in range(READ):
-                inputs[column] = single(MOVES) * odds[column] - ONE
-
-
-@vector_kernel
-def _read_rounds(signals: Floats, history: History) -> None:
-    for signal in range(RECENT, YOUTH):
-        signals[signal] = 0
-    moves, last = history.moves, wide(history.moves[RIVAL, 0])
-    for lag in range(min(LAGS, history.rounds)):
-        signals[RECENT + lag * MOVES + (moves[OWN, lag] - last) % MOVES] = 1
-    for lag in range(min(LAGS, history.rounds - 1)):
-        signals[RECENT + (LAGS + lag) * MOVES + (moves[RIVAL, lag + 1] - last) % MOVES] = 1
-    if history.rounds > 1:
-        pattern = 0
-        for move in (moves[RIVAL, 1], moves[OWN, 0], moves[OWN, 1]):
-            pattern = pattern * MOVES + (move - last) % MOVES
-        signals[PATTERN + pattern] = 1
-    signals[YOUTH] = YOUTH_ROUNDS / (YOUTH_ROUNDS + history.rounds)
-
-
-@vector_kernel
-def _think(prior: Prior) -> None:
-    gates = prior.gates
-    for gate in range(GATES):
-        gates[gate] = 0
-    for block in range(SIGNALS // ROWS_AT_ONCE):
-        for gate in range(GATES):
-            total = gates[gate]
-            for offset in range(ROWS_AT_ONCE):
-                row = block * ROWS_AT_ONCE + offset
-                total += prior.signals[row] * prior.gate_weights[row, gate]
-            gates[gate] = total
-    for unit in range(UNITS):
-        fresh = _sigmoid(gates[unit]) * _tanh(gates[2 * UNITS + unit])
-        prior.cells[unit] = _sigmoid(gates[UNITS + unit]) * prior.cells[unit] + fresh
-    for unit in range(UNITS):
-        prior.signals[INPUTS + unit] = _sigmoid(gates[3 * UNITS + unit]) * _tanh(prior.cells[unit])
-
-
-@vector_kernel
-def _sigmoid(x: float) -> float:
-    return ONE / (ONE + exp(-x))
-
-
-@vector_kernel
-def _tanh(x: float) -> float:
-    return TWO * _sigmoid(TWO * x) - ONE
+    def _read_rounds(self) -> None:
+        signals, rounds = self.signals, int(self.history.rounds)
+        rival, own = self.history.moves[:, : LAGS + 1].tolist()
+        rival, own = ([(move - rival[0]) % MOVES for move in moves] for moves in (rival, own))
+        signals[RECENT:YOUTH] = 0
+        for lag in range(min(LAGS, rounds)):
+            signals[RECENT + lag * MOVES + own[lag]] = 1
+        for lag in range(min(LAGS, rounds - 1)):
+            signals[RECENT + (LAGS + lag) * MOVES + rival[lag + 1]] = 1
+        if rounds > 1:
+            signals[PATTERN + (rival[1] * MOVES + own[0]) * MOVES + own[1]] = 1
+        signals[YOUTH] = YOUTH_ROUNDS / (YOUTH_ROUNDS + rounds)

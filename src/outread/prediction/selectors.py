@@ -1,56 +1,33 @@
-"""Follows whichever experts would have earned the most lately, as contest bots do."""
-
-from typing import NamedTuple
+"""Follows the experts that would have earned most lately: Hedge (Freund and Schapire, 1997)."""
 
 import numpy as np
 
 from outread.core.arrays import Floats
-from outread.core.kernels import vector_kernel
-from outread.prediction.floats import TINY, ZERO, dot, exp
+from outread.prediction.design import Selector
 
 
-class Selector(NamedTuple):
-    """Scores shrink by `decay` each round, and by a further `drop` after a loss."""
+class Selectors:
+    """Several selectors over the same experts, whose votes come as `[move, expert]`."""
 
-    decay: float
-    sharpness: float
-    drop: float = 0
+    def __init__(self, rules: tuple[Selector, ...], experts: int) -> None:
+        settings = np.array(rules, np.float32).reshape(-1, len(Selector._fields))
+        self.decays, self.sharpness, self.drops = settings.T[..., None]
+        self.scores = np.zeros((len(rules), experts), np.float32)
 
+    def learn(self, votes: Floats, gains: Floats) -> None:
+        """Credit each expert with `gains[move]` for its vote on each move."""
+        earned = gains @ votes
+        self.scores *= np.maximum(self.decays + self.drops * np.minimum(earned, 0), 0)
+        self.scores += earned
 
-DECAY, SHARPNESS, DROP = range(3)
-
-
-def settings(*selectors: Selector) -> Floats:
-    return np.array(selectors, np.float32)
-
-
-@vector_kernel
-def score(scores: Floats, rules: Floats, votes: Floats, gains: Floats, earned: Floats) -> None:
-    """Credit each expert with `gains[move]` for its vote on each move. `earned` is scratch."""
-    experts = scores.shape[1]
-    for expert in range(experts):
-        earned[expert] = TINY
-    for move in range(len(gains)):
-        gain = gains[move]
-        for expert in range(experts if gain else 0):
-            earned[expert] += gain * votes[move, expert]
-    for selector in range(len(rules)):
-        decay, drop = rules[selector, DECAY], rules[selector, DROP]
-        for expert in range(experts):
-            kept = decay + drop * min(earned[expert], ZERO)
-            scores[selector, expert] = scores[selector, expert] * max(kept, ZERO) + earned[expert]
+    def select(self, votes: Floats) -> Floats:
+        """`[move, selector]`: the votes averaged, leaning on the best scores."""
+        odds: Floats = votes @ softmax(self.sharpness * self.scores).T
+        return odds
 
 
-@vector_kernel
-def select(scores: Floats, sharpness: float, votes: Floats, odds: Floats, weights: Floats) -> None:
-    """Average the votes into `odds`, leaning on the best scores. `weights` is scratch."""
-    # A maximum of whole numbers vectorises, and is near enough to keep `exp` in range.
-    whole = np.int32(scores[0])
-    for expert in range(len(scores)):
-        whole = max(whole, np.int32(scores[expert]))
-    top, total = np.float32(whole), ZERO
-    for expert in range(len(scores)):
-        weights[expert] = exp(sharpness * (scores[expert] - top))
-        total += weights[expert]
-    for move in range(len(odds)):
-        odds[move] = dot(weights, votes[move], len(scores)) / total
+def softmax(logits: Floats) -> Floats:
+    """Odds along the last axis. None is so small that it would be slow to work with."""
+    weights: Floats = np.exp(np.maximum(logits - logits.max(axis=-1, keepdims=True), -30))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights

@@ -46,6 +46,8 @@ class Terms:
     @cached_property
     def open_table(self) -> Floats:
         """The payoffs without the rows and the columns that are not allowed."""
+        if (len(self.allowed), len(self.rival_allowed)) == self.payoffs.shape:
+            return self.payoffs
         return self.payoffs.take(self.allowed, axis=0).take(self.rival_allowed, axis=1)
 
     @cached_property

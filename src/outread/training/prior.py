@@ -10,7 +10,7 @@ from outread.core.extras import needs_extra
 from outread.core.progress import Advance, ignore
 from outread.core.seeds import derive_seed, generator
 from outread.games.matrix.rules import RPS_PAYOFFS
-from outread.prediction.forecaster import Forecaster
+from outread.prediction.engine import current_engine
 from outread.prediction.prior import GATES, INPUTS, MOVES, SIGNALS, UNITS, YOUTH, Weights
 
 with needs_extra("train"):
@@ -56,8 +56,8 @@ def example_of(game: Ints) -> Example:
     """The inputs come from the forecaster itself, so that training and play cannot disagree."""
     game = game[:LONGEST_GAME]
     blank = Weights(np.zeros((SIGNALS, GATES)), np.zeros((MOVES, UNITS + 1)))
-    forecaster = Forecaster(np.array(RPS_PAYOFFS, np.float64), blank)
-    signals = forecaster.memory()["prior.signals"][0, :INPUTS]
+    forecaster = current_engine().forecaster(np.array(RPS_PAYOFFS, np.float64), blank)
+    signals = forecaster.memory()["prior.signals"][:INPUTS]
     inputs = np.empty((len(game), INPUTS), np.float32)
     for row, (move, answer) in zip(inputs, game.tolist(), strict=True):
         row[:] = signals

@@ -13,21 +13,21 @@ from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import MatrixGame
 from outread.prediction.bank import Bank
 from outread.prediction.context.model import ContextModel, Reading
-from outread.prediction.forecaster import Forecaster
-from outread.prediction.response import Stakes, respond, stakes_of
+from outread.prediction.engine import current_engine
+from outread.prediction.response import Stakes, stakes_of
 from outread.prediction.steering import Steering
 from outread.prediction.terms import Terms
 
-DECISIVENESS = 16.0
+DECISIVENESS = 12.0
 """Moves that expect nearly as much as the best get a share, so that no line of play is certain."""
-PATIENCE = 20.0
+PATIENCE = 15.0
 """Decisiveness grows by as much again in this many rounds: only an opening can be memorised."""
 
 CONTEXT = "context."
 
 
 class Reader(MatrixPlayer):
-    revision = 2
+    revision = 3
     difficulty: float
 
     def __init__(
@@ -49,7 +49,8 @@ class Reader(MatrixPlayer):
         super().__init__(game, seat, seed)
         self.steering = None if person_wins is None else Steering(person_wins)
         self.difficulty = self.steering.difficulty() if self.steering else float(difficulty)
-        self.forecaster = Forecaster(self.payoffs)
+        self.engine = current_engine()
+        self.forecaster = self.engine.forecaster(self.payoffs)
         self.context: ContextModel | None = None
         """Made when a round first has terms that might bear on the rival's move."""
         self.bank = Bank()
@@ -59,6 +60,8 @@ class Reader(MatrixPlayer):
         self.has_wagered = np.array(False)
         self._usual_stakes = self._stakes(self.usual)
         self._reading: Reading | None = None
+        self.odds()  # Compiles now, so that the first round does not stall.
+        self.has_wagered[...] = False
 
     def set_difficulty(self, difficulty: float) -> None:
         self.difficulty, self.steering = difficulty, None
@@ -113,6 +116,7 @@ class Reader(MatrixPlayer):
     def resume(self, rounds: int) -> None:
         super().resume(rounds)
         self.forecaster.check()
+        self.bank.check()
         self._reading = None
         if self.context:
             self.context.check()
@@ -167,9 +171,12 @@ class Reader(MatrixPlayer):
 
     def _respond(self, stakes: Stakes, forecast: Floats, odds: Floats, wager: Floats) -> float:
         aims, gains, safe = stakes
-        decisiveness = DECISIVENESS * (1 + self.bank.rounds / PATIENCE)
+        decisiveness = DECISIVENESS
+        if self.difficulty > 0:
+            decisiveness = min(decisiveness, self.bank.decisiveness())
+        decisiveness *= 1 + self.bank.rounds / PATIENCE
         limit = self.bank.affordable()
-        return respond(
+        return self.engine.respond(
             aims, gains, safe, forecast, decisiveness, self.difficulty, limit, odds, wager
         )
 

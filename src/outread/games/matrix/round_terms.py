@@ -60,6 +60,8 @@ class TermsReader:
     def _table(self, payoffs: object) -> Floats:
         if self.game.general_sum:
             raise SpecError("payoffs: a table of pairs is the same in every round")
+        if _is_plainly_sound(payoffs, self._cells.shape):
+            return np.array(payoffs, float)
         cells = np.array(checks.payoffs(payoffs, self.game.moves, self.game.column_moves), float)
         if cells.shape != self._cells.shape:
             raise SpecError("payoffs: expected one number in each cell, as in the game's own table")
@@ -67,6 +69,21 @@ class TermsReader:
 
     def _seen_from_seat(self, cells: Floats) -> Floats:
         return np.ascontiguousarray(0.0 - cells.T) if self.seat else cells
+
+
+def _is_plainly_sound(payoffs: object, shape: tuple[int, ...]) -> bool:
+    """A quick yes for the usual table, since the checks that explain a fault take a while."""
+    rows = payoffs.tolist() if isinstance(payoffs, np.ndarray) else payoffs
+    return (
+        isinstance(rows, list | tuple)
+        and len(rows) == shape[0]
+        and all(isinstance(row, list | tuple) and len(row) == shape[1] for row in rows)
+        and all(
+            type(cell) in (int, float) and abs(cell) <= checks.LARGEST_PAYOFF
+            for row in rows
+            for cell in row
+        )
+    )
 
 
 def read_context(context: object) -> Context:

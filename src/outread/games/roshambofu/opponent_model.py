@@ -14,7 +14,7 @@ from outread.core.arrays import Floats, Ints
 from outread.core.kernels import leaf_kernel
 from outread.games.roshambofu.positions import MIRROR, POSITIONS, equilibrium
 from outread.games.roshambofu.rules import HANDS, ROLES, one_round_mix
-from outread.prediction.forecaster import Forecaster
+from outread.prediction.compiled.forecaster import CompiledForecaster
 from outread.prediction.history import CYCLE
 
 SOURCES = {
@@ -64,8 +64,8 @@ class OpponentModel:
     """Positions are the owner's, by number. `bad` is the bad hand's place in `HANDS`."""
 
     def __init__(self) -> None:
-        self.by_hand = Forecaster(CYCLE.astype(float))
-        self.by_role = Forecaster(CYCLE.astype(float))
+        self.by_hand = CompiledForecaster(CYCLE.astype(float))
+        self.by_role = CompiledForecaster(CYCLE.astype(float))
         self.counts = np.zeros((TABLES - OVERALL, len(POSITIONS), len(ROLES)))
         self.tables = np.concatenate([_fixed_tables(), self.counts])
         _fill_tables(self.tables[OVERALL:], self.counts, _groups())

@@ -22,10 +22,12 @@ from outread.games.roshambofu.positions import (
     unsolved_shares,
 )
 from outread.games.roshambofu.rules import BAD, HANDS, RoShamBoFu, RoShamBoFuState, rewards
-from outread.prediction.bank import Bank, boldness
+from outread.prediction.bank import Bank, Limits, boldness
 
 BANK_UNIT = 0.25
 """The share of a match that the bank counts as one win: about what one round swings."""
+LIMITS = Limits(opening=8, release=300, first_margin=6, last_margin=6)
+"""One match is too short to be won by a memorised list, so most of the stake is there at once."""
 DECISIVENESS = 300.0
 """Hands that are nearly as good as the best get a share, so that no line of play is certain."""
 POINT_WORTH = 0.03
@@ -48,7 +50,7 @@ class Reader(RolePlayer):
     def __init__(self, game: RoShamBoFu, seat: int, seed: int) -> None:
         super().__init__(game, seat, seed)
         self.model = OpponentModel()
-        self.bank = Bank()
+        self.bank = Bank(LIMITS)
         self._plans: dict[tuple[int, int], Plan] = {}
         self._plan(game.start())  # Compiles now, so that the first move is not late.
 

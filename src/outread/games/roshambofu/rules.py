@@ -6,7 +6,7 @@ the rest: here the bad hand is drawn anew each round, all six rounds are played,
 the last one is lost, and equal scores are a draw.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -129,6 +129,12 @@ class RoShamBoFuState(State):
 
     def legal_moves(self, seat: int) -> tuple[str, ...]:
         return HANDS if seat in self.to_move else ()
+
+    def public(self) -> "RoShamBoFuState":
+        """A player that looks ahead finds this round's bad hand in every later round."""
+        if not self._later_bad_hands:
+            return self
+        return replace(self, _later_bad_hands=(self._dealt(),) * len(self._later_bad_hands))
 
     def view(self) -> Json:
         return {

@@ -7,6 +7,7 @@ list of edges, whatever its column holds, and a value's cell is how many of the 
 import math
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,12 @@ def label(data: bytes) -> float:
 
 
 def number_of(value: Value) -> float:
-    if isinstance(value, str | bool):
-        return label(str(value).encode(errors="surrogatepass"))
-    return value
+    return value if isinstance(value, float) else _text_label(str(value))
+
+
+@lru_cache(maxsize=256)
+def _text_label(text: str) -> float:
+    return label(text.encode(errors="surrogatepass"))
 
 
 class Features:
@@ -57,7 +61,7 @@ class Features:
         """The terms as numbers. Names that have no column yet are left out."""
         row, names = np.full(COLUMNS, ABSENT), self.names.tolist()
         for name, value in terms.context.items():
-            if (code := number_of(name)) in names:
+            if (code := _text_label(name)) in names:
                 row[names.index(code)] = number_of(value)
         row[LAST_MOVE:TEMPTING] = self.last_round
         # What looks best to the rival carries over to tables that it has never met.
@@ -68,7 +72,7 @@ class Features:
 
     def admit(self, terms: Terms, now: int) -> list[int]:
         """Give a column to each new name, and return those columns."""
-        names, codes = self.names.tolist(), [number_of(name) for name in terms.context]
+        names, codes = self.names.tolist(), [_text_label(name) for name in terms.context]
         self.last_used[[names.index(code) for code in codes if code in names]] = now
         taken = []
         for code in sorted(set(codes).difference(names)):

@@ -12,7 +12,7 @@ import numpy as np
 
 from outread.core.arrays import Array, Floats, Ints
 from outread.prediction.context.features import ABSENT, COLUMNS, MOST_EDGES, Features
-from outread.prediction.context.search import EXPECTED, NO_EDGE, SEEN, Hypotheses, search
+from outread.prediction.context.search import EXPECTED, NO_EDGE, SEEN, cells_of, search
 from outread.prediction.terms import Terms
 
 
@@ -49,6 +49,7 @@ class Reading(NamedTuple):
     """All that goes into one round's forecast, which is `odds`."""
 
     terms: Terms
+    row: Floats
     cells: Ints
     expected: Floats
     """`[move, view]`, before the context is looked at."""
@@ -65,6 +66,7 @@ class ContextModel:
     def __init__(self, moves: int) -> None:
         self.features = Features()
         self.imagined = np.array([view.imagined / moves for view in VIEWS], np.float32)
+        self.decays = np.tile(_DECAYS, 2 * moves)
         self.rows = np.full((WINDOW, COLUMNS), ABSENT)
         self.tallies = np.zeros((WINDOW, 2, moves, len(VIEWS)), np.float32)
         self.columns = np.zeros((KEPT, 2), np.int64)
@@ -77,17 +79,16 @@ class ContextModel:
     def read(self, terms: Terms, forecast: Floats) -> Reading:
         """Correct a `forecast` that knows nothing of the terms."""
         forecast, filled = terms.restrict(forecast), min(int(self.rounds), WINDOW)
-        cells = Hypotheses(self.columns, self.edges, self.beliefs).cells_of(
-            self.features.row(terms)
-        )
+        row = self.features.row(terms)
+        cells = cells_of(row, self.columns, self.edges)
         alike = (self.cells[:, :filled] == cells.astype(np.int16)[:, None]).astype(np.float32)
         sums = self.tallies.reshape(WINDOW, -1)[:filled].T @ alike.T
         sums = sums.reshape(*self.tallies.shape[1:], KEPT) + self.imagined[:, None]
         expected = np.where(_CORRECTS, forecast[:, None], terms.even[:, None])
         guesses = expected[..., None] * (sums[SEEN] / sums[EXPECTED])
         guesses /= guesses.sum(axis=0)
-        opinions = np.column_stack(((guesses * self.beliefs).sum(axis=2), forecast))
-        return Reading(terms, cells, expected, guesses, opinions, opinions @ self.trust)
+        opinions = np.concatenate((np.vecdot(guesses, self.beliefs), forecast[:, None]), axis=1)
+        return Reading(terms, row, cells, expected, guesses, opinions, opinions @ self.trust)
 
     def learn(self, reading: Reading, own: int, rival: int | None) -> None:
         """End the round that was read. A move that was forced, or not made, is only remembered."""
@@ -119,13 +120,13 @@ class ContextModel:
         self.trust[:] = (1 - SHARE) / trust.sum() * trust + SHARE * FIRST_TRUST
 
     def _record(self, reading: Reading, rival: int) -> None:
-        now = int(self.rounds)
-        for column in self.features.admit(reading.terms, now):
-            self.rows[:, column] = ABSENT
+        now, row = int(self.rounds), reading.row
+        if columns := self.features.admit(reading.terms, now):
+            self.rows[:, columns], row = ABSENT, self.features.row(reading.terms)
         place = now % WINDOW
-        self.rows[place], self.cells[:, place] = self.features.row(reading.terms), reading.cells
+        self.rows[place], self.cells[:, place] = row, reading.cells
         flat = self.tallies.reshape(WINDOW, -1)[:now]
-        flat *= np.resize(_DECAYS, flat.shape[1])
+        flat *= self.decays
         self.tallies[place, SEEN], self.tallies[place, EXPECTED] = 0, reading.expected
         self.tallies[place, SEEN, rival] = 1
         self.rounds += 1
@@ -136,7 +137,8 @@ class ContextModel:
         found = search(rows, self.tallies[:rounds], self.imagined, KEPT)
         count = len(found.columns)
         self.columns[:count], self.edges[:count] = found.columns, found.edges
-        self.cells[:count, : len(rows)] = found.cells_of(rows).T
+        width = (found.edges < NO_EDGE).sum(axis=2).max()
+        self.cells[:count, : len(rows)] = cells_of(rows, found.columns, found.edges[..., :width]).T
         odds = np.exp(found.log_odds - found.log_odds.max(axis=1, keepdims=True))
         self.beliefs[:] = 0
         self.beliefs[:, :count] = odds / odds.sum(axis=1, keepdims=True)

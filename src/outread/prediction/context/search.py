@@ -31,12 +31,12 @@ class Hypotheses(NamedTuple):
     log_odds: Floats
     """`[view, hypothesis]`, after the rounds so far."""
 
-    def cells_of(self, rows: Floats) -> Ints:
-        """The cell that each hypothesis puts a row in, or each of several rows."""
-        width = max(int((self.edges < NO_EDGE).sum(axis=2).max()), 1)
-        reached = (rows[..., self.columns, None] >= self.edges[..., :width]).sum(axis=-1)
-        cells: Ints = reached[..., 0] * (MOST_EDGES + 1) + reached[..., 1]
-        return cells
+
+def cells_of(rows: Floats, columns: Ints, edges: Floats) -> Ints:
+    """The cell that each hypothesis puts a row in, or each of several rows."""
+    reached = (rows[..., columns, None] >= edges).sum(axis=-1)
+    cells: Ints = reached[..., 0] * (MOST_EDGES + 1) + reached[..., 1]
+    return cells
 
 
 def search(rows: Floats, tallies: Floats, imagined: Floats, kept: int) -> Hypotheses:
