@@ -163,7 +163,7 @@ def test_keywords_hold_for_one_round():
     assert foe.predict()["scissors"] > 0
 
 
-@pytest.mark.parametrize("gifts", [0, 100])
+@pytest.mark.parametrize("gifts", [0, 20])
 def test_an_informed_rival_takes_the_stake_at_most_whatever_the_tables(gifts):
     """It gives on tables with small payoffs, and takes on large ones. SciPy values each round."""
     reader, chance, loss = make_player("reader", "rps", 0, 0), np.random.default_rng(0), 0.0
