@@ -49,7 +49,7 @@ def test_each_bots_format_is_told_from_its_file(outread, tmp_path):
         "cmd:sh 'bots/shell bot.sh'": 3,
         "kaggle:bots/package/main.py": -3,
     }
-    assert "not bots: README.md, plot.py" in outread.errors
+    assert "not bots: README.md, maths.py, plot.py" in outread.errors
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -66,6 +66,14 @@ def test_a_version_without_a_copy_keeps_its_games_and_plays_no_more(outread, tmp
     assert "plays no further games" in outread.errors
 
 
+def test_a_bot_that_could_not_start_does_not_stay_in_the_ladder(outread, tmp_path):
+    command = ("tournament", GAME, "cycle", "mimic", "--games=2", "--out=run", "--json")
+    before = outread(*command)
+    write(tmp_path, "def agent():\n    import absent")
+    assert "pip install absent" in outread(*command, "kaggle:bot.py", status=2)
+    assert outread(*command) == before
+
+
 def test_a_forfeit_that_a_release_stored_is_counted_as_one_is_now(outread, tmp_path):
     command = ("compare", GAME, "nash", "cycle", "--max-games=2", "--out=run", "--json")
     outread(*command)

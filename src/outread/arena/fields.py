@@ -49,14 +49,19 @@ def read_field(name: str, game: Game) -> Field:
     with file_errors(folder):
         paths = sorted(path for path in folder.iterdir() if not _NO_BOT.fullmatch(path.name))
         found = {path: list(_bots_in(path, game)) for path in paths}
-    used = {file for bots in found.values() for bot in bots for file in files_of(bot.spec)[1:]}
+    used = {
+        file.resolve()
+        for path, bots in found.items()
+        for bot in bots
+        for file in files_of(bot.spec)
+        if file.resolve() != path.resolve()
+    }
     rivals: dict[str, str] = {}
     others = []
     for path, bots in found.items():
-        is_helper = Path(os.path.normpath(path.absolute())) in used
-        bots = [bot for bot in bots if bot.is_sure or not is_helper]
+        bots = [bot for bot in bots if bot.is_sure or path.resolve() not in used]
         rivals |= {path.name + bot.label: bot.spec for bot in bots}
-        if not (bots or is_helper):
+        if not bots:
             others.append(path.name)
     if not rivals:
         raise BadFile(

@@ -119,6 +119,17 @@ class Ledger:
         return self._pairs[values["a"], values["b"]], result
 
 
+def names_in(path: Path) -> set[str]:
+    """The players that have a game in the file. A `Ledger` is what checks its lines."""
+    names: set[str] = set()
+    with suppress(FileNotFoundError), path.open("rb") as file:
+        for line in file:
+            with suppress(LookupError, TypeError, ValueError):
+                values = json.loads(line)
+                names |= {values["a"], values["b"]}
+    return names
+
+
 def _pair(payoffs: list[float]) -> Scores:
     first, second = payoffs
     if not math.isfinite(first + second):

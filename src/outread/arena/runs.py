@@ -9,7 +9,7 @@ from pathlib import Path
 
 from outread.arena import settings as stored_settings
 from outread.arena.executors import open_executor
-from outread.arena.ledger import Ledger
+from outread.arena.ledger import Ledger, names_in
 from outread.arena.logs import GameLog, prefix_of
 from outread.arena.plan import Pair, Plan, Slot
 from outread.arena.series import GameResult, SeriesRange, play_ranges
@@ -90,7 +90,9 @@ def open_run(
         stack.enter_context(_locked(folder))
         games = folder / GAMES_FILE
         if (folder / stored_settings.FILE).exists():
-            settings = settings.joining(folder, new_versions=new_versions)
+            with file_errors(games):
+                played = names_in(games)
+            settings = settings.joining(folder, played, new_versions=new_versions)
             settings.plan.check()
         elif games.exists() and games.stat().st_size:
             raise BadFile(

@@ -17,7 +17,8 @@ class Seated:
 
     def __init__(self, player: Player, spec: str) -> None:
         self.player = player
-        self._clock: Clock | None = getattr(player, "clock", None) if bridge_of(spec) else None
+        clock = getattr(player, "clock", None)
+        self._clock = clock if isinstance(clock, Clock) else None
         self._starting = bridge_of(spec) == "gtp"  # An engine loads during its first move.
         self.begin([])
 

@@ -55,8 +55,11 @@ class Settings:
         }
         write_text(folder / FILE, json.dumps(document, indent=2) + "\n")
 
-    def joining(self, folder: Path, *, new_versions: bool) -> Self:
-        """The run in `folder`, grown by whatever players and games these settings add to it."""
+    def joining(self, folder: Path, played: set[str], *, new_versions: bool) -> Self:
+        """The run in `folder`, grown by whatever players and games these settings add to it.
+
+        `played` names those that have a game there.
+        """
         path = folder / FILE
         try:
             document = json.loads(read_text(path, limit=16 * MEGABYTE))
@@ -68,6 +71,8 @@ class Settings:
             stored = self._stored(document)
         except (LookupError, TypeError, ValueError):
             raise BadFile(f"{path}: the file is damaged, or is not from a run; {ADVICE}") from None
+        if self.command == "tournament":
+            stored = stored._without_newcomers(played)
         joiners = list(stored._joiners(folder, self, new_versions))  # First, since it may refuse.
         members = [*stored._playable(folder, self), *joiners]
         if self.command == "compare" and members != list(self.plan.members):
@@ -146,6 +151,20 @@ class Settings:
             files={each["name"]: [[str(n), str(h)] for n, h in each["files"]] for each in entries},
             release=str(document["release"]),
         )
+
+    def _without_newcomers(self, played: set[str]) -> Self:
+        """Forget those who joined last and never played, so that one that cannot start can leave.
+
+        An earlier entrant must stay, because the seeds of those after it go by their places.
+        """
+        plan = self.plan
+        places = [place for place in plan.entrants if plan.names[place] in played]
+        kept = max(plan.own_seeds, max(places, default=-1) + 1)
+        members = tuple(
+            each for place, each in enumerate(plan.members) if place < kept or each.name in played
+        )
+        files = {member.name: self.files[member.name] for member in members}
+        return replace(self, plan=replace(plan, members=members), files=files)
 
     def _playable(self, folder: Path, asked: Self) -> Iterator[Member]:
         """Each stored member, which plays from its own files while they are as they were."""
