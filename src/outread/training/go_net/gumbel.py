@@ -83,13 +83,13 @@ def simulate_each(forest: Forest, batch: Batch, trees: Ints, noise: Floats, visi
 @kernel
 def best_child(nodes: Array, noise: Floats, visits: int) -> int:
     """The best of the root's children whose visits are nearest to `visits`. They are nodes 1 on."""
+    gains = advantages(nodes)
     best, best_key = 1, (-math.inf, -math.inf)
-    for place, advantage in enumerate(advantages(nodes)):
+    for place in range(len(gains)):
         node = nodes[1 + place]
-        if node.prior != REPEATS:
-            score = math.log(node.prior) + advantage + noise[place]
-            if (key := (-abs(float(node.visits - visits)), score)) > best_key:
-                best, best_key = 1 + place, key
+        key = (-abs(float(node.visits - visits)), np.log(node.prior) + gains[place] + noise[place])
+        if node.prior != REPEATS and key > best_key:
+            best, best_key = 1 + place, key
     return best
 
 
