@@ -12,11 +12,11 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 import typer
+from outread.bridges.python.loading import BotFile
+from outread.bridges.python.rpscontest import ContestScript
 
 from benchmarks.throws import mean_of, seated
 from outread import make_game
-from outread.bridges.python.loading import BotFile
-from outread.bridges.python.rpscontest import ContestScript
 from outread.cli.output import show_table
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import RPS_PAYOFFS

@@ -48,7 +48,7 @@ def stored(host):
 
 
 def twin(seed=1):
-    return Opponent("rps", seed=seed)
+    return Opponent("rps", seed=seed, compiled=True)
 
 
 def situation(rng):
@@ -219,7 +219,7 @@ class TestUploads:
     @pytest.mark.parametrize("name", ["reader-table", "cycle"])
     def test_a_file_from_a_release_plays_on(self, worker, release, name):
         saved = (release / "opponents" / f"{name}.npz").read_bytes()
-        foe = Opponent.from_bytes(saved)
+        foe = Opponent.from_bytes(saved, compiled=True)
         number = worker.upload(ID, saved).progress.round
         assert number == foe.explain().rounds + 1 > 1
         assert worker.choose(ID, number).progress.chosen == foe.choose()

@@ -45,7 +45,7 @@ def may_call(server, origin, path):
 
 def test_it_is_the_opponent_that_python_has(server):
     path = make(server, game=DUEL, seat=1, seed=3)
-    foe = Opponent(DUEL, seat=1, seed=3)
+    foe = Opponent(DUEL, seat=1, seed=3, compiled=True)
     play(server, path, foe, range(1, 41))
     foe.difficulty = 0.3
     changed = server.http.put(f"{path}/difficulty", json={"difficulty": 0.3}).json()
@@ -73,7 +73,7 @@ def test_it_is_the_opponent_that_python_has(server):
 
 def test_it_plays_on_after_the_server_is_killed_in_the_middle_of_a_round(tmp_path):
     with Server(tmp_path) as server:
-        path, foe = make(server, game=DUEL, seed=4), Opponent(DUEL, seed=4)
+        path, foe = make(server, game=DUEL, seed=4), Opponent(DUEL, seed=4, compiled=True)
         play(server, path, foe, range(1, 11))
         terms = {"allowed": ["guard", "grab"], "payoffs": [[0, -5, 1], [5, 0, -1], [-1, 1, 0]]}
         server.http.post(f"{path}/choose", json={"round": 11} | terms)

@@ -39,7 +39,7 @@ class LiveOpponent:
     def __init__(self, revision: Revision, snapshot: Snapshot) -> None:
         self.revision = revision
         self.about = saves.describe(snapshot.saved)
-        self.foe = Opponent.from_bytes(snapshot.saved)
+        self.foe = Opponent.from_bytes(snapshot.saved, compiled=True)
         progress = Progress(**snapshot.progress)
         self.progress = replace(progress, played=progress.played and Played(*progress.played))
         self._logged_changes = self._logged_bytes = 0

@@ -41,4 +41,4 @@ def open_upload(saved: bytes) -> Opponent:
         catalog.resolve_player(save.player, table_game(save.table, {}), hosted=True)
     except ValueError as error:
         raise BadFile(f"{SOURCE}: cannot be loaded: {error}") from None
-    return Opponent.from_bytes(saved)
+    return Opponent.from_bytes(saved, compiled=True)

@@ -55,7 +55,7 @@ class Opponents:
         if not isinstance(game, MatrixGame):
             raise SpecError(f"an opponent plays tables, and {game.name} is not; use /api/matches")
         spec = catalog.resolve_player(player, game, hosted=True)
-        return self._add(opponent_id, Opponent(game, spec, seat=seat, seed=seed))
+        return self._add(opponent_id, Opponent(game, spec, seat=seat, seed=seed, compiled=True))
 
     def upload(self, opponent_id: str, saved: bytes) -> Status:
         """As `make`, from the bytes of a saved opponent."""
