@@ -12,7 +12,7 @@ from outread.analysis.habits import same_rules
 from outread.analysis.people import Person, batches, examine
 from outread.analysis.reading.log import Log, PersonRounds
 from outread.analysis.result import Analysis
-from outread.analysis.stakes import cooperative_move
+from outread.analysis.stakes import cooperative_move, is_opposed
 from outread.arena.executors import JOBS_PER_WORKER, in_order, open_executor
 from outread.catalog import PLAYERS, GameSpec, default_player, make_game, resolve_player
 from outread.core.errors import SpecError, quoted
@@ -70,6 +70,11 @@ def analyze_log(
         )
     for name, count in log.left_out.items():
         notes.append(f"Rows of another game, {quoted(name)}, were left out: {count:,}.")
+    if not is_opposed(game):
+        notes.append(
+            "Both sides can gain in this game, so a win means a payoff above the table's median, "
+            "and a loss one below it. What a player earns is its own payoff, and not a lead."
+        )
     seats = {record.seat for record in log.records}
     if fit and any("win-stay-lose-shift" in each for s in seats for each in same_rules(game, s)):
         notes.append(

@@ -151,7 +151,8 @@ def people_table(
     """The people against whom our first player earns the most come first."""
     best = names_of("replay", groups)[:1]
     moves = names_of("shares", groups)
-    stays = [name for name in names_of("stay", groups) if name in RESULTS] or [ANY]
+    both_gain = any(person.openings for person in people)
+    stays = [n for n in names_of("stay", groups) if n in RESULTS and not both_gain] or [ANY]
     columns = [("shares", move) for move in moves] + [("stay", name) for name in stays]
     columns += [("replay", spec) for spec in best]
     ranked = sorted(
@@ -168,7 +169,6 @@ def people_table(
             + [person.models[0].name if person.models else NOTHING] * fitted
             + [("\n" if sentences else ", ").join(dict.fromkeys(habits))]
         )
-    both_gain = any(person.openings for person in people)
     title = "Each person" if both_gain else "Each person, the most predictable first"
     if len(people) > MOST_PEOPLE:
         title += f" ({MOST_PEOPLE} of {len(people):,}; CSV and JSON have all)"
