@@ -131,7 +131,7 @@ FIRST_MOVE = """
 CHANCY = ["roshambofu", "rps:stop=0.2", "dilemma:stop=0.2,noise=0.1"]
 
 
-@pytest.mark.parametrize("spec", [*CHANCY[1:], *(name for name in GAMES if name != "roshambofu")])
+@pytest.mark.parametrize("spec", [*CHANCY, *(name for name in GAMES if name != "roshambofu")])
 def test_what_an_outside_player_is_sent_does_not_depend_on_draws_to_come(
     tmp_path, monkeypatch, spec
 ):

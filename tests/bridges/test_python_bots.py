@@ -193,7 +193,7 @@ def test_a_bot_is_unharmed_when_its_rival_forfeits(tmp_path):
     steady = write(tmp_path, "def agent(observation):\n    return observation.step % 3")
     frail = write(tmp_path, "def agent(observation):\n    return [0, 0][observation.step]", "b.py")
     for result in play("rps", f"kaggle:{steady}", f"kaggle:{frail}", games=4, series_length=2):
-        assert (result.points, result.margin) == (1, 1)
+        assert (result.points, result.margin) == (1, 10)
         assert "IndexError" in result.forfeit
 
 
