@@ -66,9 +66,10 @@ class Clock:
     def charge(self, seconds: float) -> None:
         """Count a move. One that was late forfeits, even if nobody was waiting for it just then."""
         self.times.count(seconds)
-        if seconds > self.allowed:
-            raise Forfeit(f"{NAME} gave no answer within {self.allowed:g} s")
-        self.draw_on_bank(seconds)
+        if seconds > self.move_seconds:
+            if seconds > self.allowed:
+                raise Forfeit(f"{NAME} gave no answer within {self.allowed:g} s")
+            self.draw_on_bank(seconds)
 
 
 def start_seconds(move_seconds: float) -> float:

@@ -9,11 +9,11 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from outread.bridges.processes import bots
 from outread.bridges.processes.lines import LineProcess
-from outread.core.errors import Forfeit, NotInstalled, SpecError
+from outread.core.errors import Forfeit, NotInstalled, SpecError, quoted
 from outread.core.files import MEGABYTE, read_text
 from outread.core.game import Game
 
@@ -50,52 +50,49 @@ class Host:
         self.seconds = 0.0
         """How long the last answer took, by the host's own clock."""
         try:
-            self.ask(BOOT_SECONDS, "boot", source, packed(game))
+            self.ask(f"boot {json.dumps([source, packed(game)])}", BOOT_SECONDS)
         except BaseException as error:
             self.process.close()
             if isinstance(error, Forfeit | NotInstalled):
-                said = "".join(f" ({line})" for line in self.process.stderr.splitlines()[-1:])
+                said = "".join(
+                    f" ({quoted(line)})" for line in self.process.stderr.splitlines()[-1:]
+                )
                 raise SpecError(
-                    f"{python} cannot host a bot{_printable(said)}; expected Python 3.7 or later"
+                    f"{python} cannot host a bot{said}; expected Python 3.7 or later"
                 ) from None
             raise
 
-    def ask(self, seconds: float, *request: object) -> Any:
-        self.request(seconds, *request)
+    def ask(self, request: str, seconds: float) -> str:
+        self.request(request, seconds)
         return self.answer()
 
-    def request(self, seconds: float, *request: object) -> None:
+    def request(self, request: str, seconds: float) -> None:
         self.owes_answer = True
-        self.process.send(json.dumps(request), seconds)
+        self.process.send(request, seconds)
 
-    def answer(self) -> Any:
+    def answer(self) -> str:
         try:
-            line = self.process.read_line()
+            kind, _, text = self.process.read_line().partition(" ")
         except BaseException:
             self.process.close()  # After Ctrl-C, nobody should wait for it again.
             raise
         self.owes_answer = False
-        try:
-            answer = json.loads(line)
-        except ValueError:
-            answer = None
-        match answer:
-            case ["ok", value, float(seconds)]:
-                self.seconds = seconds
-                return value
-            case ["forfeit", str(cause)]:
-                raise Forfeit(f"{bots.NAME} {_printable(cause)}")
-            case ["refuse", str(cause)]:
-                raise SpecError(_printable(cause))
-        self.process.close()
-        raise Forfeit(f"{bots.NAME} wrote to a file descriptor that is not its own")
+        if kind == "forfeit":
+            raise Forfeit(f"{bots.NAME} {text}")
+        if kind == "refuse":
+            raise SpecError(text)
+        seconds, _, value = text.partition(" ")
+        if kind != "ok" or not seconds.replace(".", "", 1).isdecimal():
+            self.process.fail("wrote to a file descriptor that is not its own")
+        self.seconds = float(seconds)
+        return value
 
     def unload(self, seconds: float) -> bool:
         """Let go of the bot, and say whether the process is fit for another game."""
         if self.owes_answer and self.process.running:
             with suppress(Forfeit, SpecError):
                 self.answer()
-        return self.ask(seconds, "unload") is True
+        return self.ask("unload", seconds) == "True"
 
 
 class IdleHosts:
@@ -131,20 +128,18 @@ class IdleHosts:
 
 
 def packed(value: object, known: Game | None = None) -> str:
-    """A pickle without the game that the host knows. Pickles only go to hosts; JSON comes back."""
+    """A pickle without the game that the host knows. Pickles only go to hosts; text comes back."""
+    if known is None:
+        return base64.b64encode(pickle.dumps(value)).decode()
     data = io.BytesIO()
     _Pickler(data, known).dump(value)
     return base64.b64encode(data.getvalue()).decode()
 
 
 class _Pickler(pickle.Pickler):
-    def __init__(self, file: io.BytesIO, known: Game | None) -> None:
+    def __init__(self, file: io.BytesIO, known: Game) -> None:
         super().__init__(file)
         self.known = known
 
     def persistent_id(self, obj: object) -> str | None:
-        return "game" if obj is self.known and obj is not None else None
-
-
-def _printable(text: str) -> str:
-    return "".join(char if char.isprintable() else " " for char in text)
+        return "game" if obj is self.known else None

@@ -1,10 +1,11 @@
 """Python bots as players: each runs in a host, and these classes stand in for it."""
 
+import json
 import sys
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from outread.bridges.processes import bots
 from outread.bridges.processes.lines import OutOfTime
@@ -126,7 +127,8 @@ class PythonPlayer(ABC):
         self._host = host = self._hosts.take(self.bot, self.game)
         seconds = max(bots.start_seconds(self.clock.move_seconds), self.clock.allowed)
         try:
-            host.ask(seconds, "load", seed, derive_seed(seed, "entropy"), *arguments)
+            seeds = [seed, derive_seed(seed, "entropy")]
+            host.ask(f"load {json.dumps([*seeds, *arguments])}", seconds)
         except BaseException as error:
             self.close()
             if isinstance(error, Forfeit):
@@ -137,7 +139,7 @@ class PythonPlayer(ABC):
         self.clock.draw_on_bank(host.seconds)
         return host
 
-    def _move_from(self, host: Host) -> Any:
+    def _move_from(self, host: Host) -> str:
         """The answer to a request for a move, whose time goes on the clock."""
         try:
             move = host.answer()
@@ -174,7 +176,7 @@ class ClassPlayer(PythonPlayer):
     def _choose(self, host: Host, state: State) -> str:
         self._follow(state)
         self._tell(host, "choose")
-        return bots.legal_answer(state, self.seat, self._move_from(host))
+        return bots.legal_answer(state, self.seat, json.loads(self._move_from(host)))
 
     def _observe(self, host: Host, turn: Turn) -> None:
         """Turns travel with the next request for a move, which halves the waiting on pipes."""
@@ -193,7 +195,8 @@ class ClassPlayer(PythonPlayer):
 
     def _tell(self, host: Host, request: str) -> None:
         steps, self._untold = self._untold, []
-        host.request(self.clock.allowed, request, packed(steps, self.game))
+        known = self.game if self._has_chance else None  # Only then is a state sent each turn.
+        host.request(f"{request} {packed(steps, known)}", self.clock.allowed)
 
 
 def _interpreter(python: str | None) -> str | None:

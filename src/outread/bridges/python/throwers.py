@@ -46,7 +46,7 @@ class Thrower(PythonPlayer):
         if self._move is None:
             if not host.owes_answer:
                 self._request(host, state)
-            self._move = self._moves[self._move_from(host)]
+            self._move = self._moves[int(self._move_from(host))]
         return self._move
 
     def _observe(self, host: Host, turn: Turn) -> None:
@@ -60,9 +60,8 @@ class Thrower(PythonPlayer):
 
     def _request(self, host: Host, state: State) -> None:
         reward = self.game.utility(state.scores, self.seat)
-        reward = int(reward) if reward % 1 == 0 else reward
         clock = self.clock
-        host.request(clock.allowed, "throw", self._step, self._rival_last, reward, clock.bank)
+        host.request(f"throw {self._step} {self._rival_last} {reward} {clock.bank}", clock.allowed)
 
 
 class KagglePlayer(Thrower):

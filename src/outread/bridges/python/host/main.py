@@ -1,7 +1,8 @@
 """The host's loop.
 
-A request is a line of JSON: a method of `Session` or of its bot, and the arguments. The answer is
-`["ok", VALUE, SECONDS]`, `["forfeit", CAUSE]`, or `["refuse", WHY]` if the bot cannot be loaded.
+A request is a line: a method of `Session`, a space, and the text that it is given. The
+answer is `ok SECONDS VALUE`, `forfeit CAUSE`, or `refuse` and why the bot cannot be loaded. Only
+the rare requests are JSON, which would double the cost of a quick bot's move.
 """
 
 from __future__ import annotations
@@ -31,8 +32,9 @@ class Session:
     def __init__(self, prefix: str, path: Path, names: Sequence[str]) -> None:
         self.prefix, self.path, self.names = prefix, path, names
 
-    def boot(self, source: str, game: str) -> None:
+    def boot(self, text: str) -> None:
         """Import all that the host itself needs, before the bot's time starts."""
+        source, game = json.loads(text)
         if self.prefix != "kaggle" and sys.version_info < OUTREAD_NEEDS:
             raise NotABot(f"{self.prefix}: bots need Python 3.11 or later, not {sys.executable}")
         if self.prefix == "py":
@@ -49,34 +51,56 @@ class Session:
         self.seeder = Seeder()
         self.file = BotFile(self.path, source, folder_first=self.prefix == "py")
 
-    def load(self, seed: int, entropy: int, *arguments: Any) -> None:
+    def load(self, text: str) -> None:
+        seed, entropy, *arguments = json.loads(text)
         self.seeder.seed(seed, entropy)
         self.bot = self.make(*arguments)
 
-    def unload(self) -> bool:
+    def throw(self, text: str) -> object:
+        step, rival_last, reward, bank = text.split()
+        return self.bot.throw(int(step), int(rival_last), _number(reward), _number(bank))
+
+    def choose(self, text: str) -> str:
+        return json.dumps(self.bot.choose(text))
+
+    def observe(self, text: str) -> None:
+        self.bot.observe(text)
+
+    def unload(self, text: str) -> bool:
         bot, self.bot = self.bot, None
         if hasattr(bot, "close"):
             bot.close()
         return threading.active_count() == 1
 
-    def answer(self, method: str, *arguments: Any) -> list[object]:
+    def answer(self, request: str) -> str:
+        method, _, text = request.rstrip().partition(" ")
         began = time.perf_counter()
         try:
-            value = getattr(self if hasattr(self, method) else self.bot, method)(*arguments)
+            value = getattr(self, method)(text)
         except NotABot as error:
-            return ["refuse", str(error)]
+            return f"refuse {_printable(str(error))}"
         except BaseException as error:
-            return self._failure(error, loading=method in ("boot", "load"))
-        return ["ok", value, time.perf_counter() - began]
+            return _printable(self._failure(error, loading=method in ("boot", "load")))
+        return f"ok {time.perf_counter() - began:f} {value}"
 
-    def _failure(self, error: BaseException, *, loading: bool) -> list[object]:
+    def _failure(self, error: BaseException, *, loading: bool) -> str:
         advice = missing_library(error, self.path)
         if advice:
-            return ["refuse", advice]
+            return f"refuse {advice}"
         cause, doubt = cause_of(error, self.path), getattr(self.bot, "doubt", "")
         if loading:
-            return ["refuse", f"{self.path} cannot be loaded: it {cause}"]
-        return ["forfeit", f"{cause} ({doubt})" if doubt else cause]
+            return f"refuse {self.path} cannot be loaded: it {cause}"
+        return f"forfeit {cause} ({doubt})" if doubt else f"forfeit {cause}"
+
+
+def _number(word: str) -> float:
+    """Kaggle's rewards are whole numbers, and agents index by them."""
+    number = float(word)
+    return int(number) if number.is_integer() else number
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def main(prefix: str, file: str, *names: str) -> None:
@@ -87,4 +111,4 @@ def main(prefix: str, file: str, *names: str) -> None:
     sys.argv = [file]
     session = Session(prefix, Path(file), names)
     for line in requests:
-        os.write(answers, f"{json.dumps(session.answer(*json.loads(line)))}\n".encode())
+        os.write(answers, f"{session.answer(line.decode())}\n".encode())
