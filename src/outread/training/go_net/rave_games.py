@@ -37,6 +37,6 @@ def _game(engine: Rave, state: GoState, rng: np.random.Generator) -> Samples:
         ownership = analysis.ownership.ravel()
         logbook.note(state.board, state.game.komi, analysis.chance, analysis.lead, ownership, point)
         if studied:
-            logbook.study(state.board, np.bincount(points, odds, POINTS))
+            logbook.study(state.board, np.bincount(points, odds, POINTS).astype(float))
         state = state.play(name_of(point))
     return logbook.samples(area_owners(state.board))
