@@ -6,18 +6,18 @@ first, third and so on are the half that constants were chosen on.
 
 import random
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
-from outread.bridges.python.loading import BotFile
-from outread.bridges.python.rpscontest import ContestScript
 
 from benchmarks.throws import mean_of, seated
 from outread import make_game
+from outread.bridges.python2.runtime import builtin_names
+from outread.bridges.python2.syntax import compile_python2
 from outread.cli.output import show_table
+from outread.core.files import read_text
 from outread.games.matrix.player import MatrixPlayer
 from outread.games.matrix.rules import RPS_PAYOFFS
 
@@ -47,7 +47,15 @@ def play(player: MatrixPlayer, rival: Callable[[int, int], int]) -> Match:
 
 def script_in(path: Path, match: int) -> Callable[[int, int], int]:
     random.seed(f"{path.name} {match}")
-    return partial(ContestScript(BotFile(path), RPS).throw, reward=0)
+    code = compile_python2(read_text(path), str(path))
+    names: dict[str, Any] = {"__builtins__": builtin_names()}
+
+    def next_move(number: int, ours: int) -> int:
+        names["input"] = "RPS"[ours] if number else ""
+        exec(code, names)
+        return "RPS".index(names["output"])
+
+    return next_move
 
 
 def score(spec: str, path: Path, match: int) -> float:

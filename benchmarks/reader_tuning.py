@@ -13,7 +13,7 @@ putting a copy of its neighbour in its place: `posteriors.2=posteriors.1`. Ablat
 the games that the default played, since a rival that reacts adds more noise than a part is worth.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -23,9 +23,10 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
+from benchmarks.reader_bots import bot_named
 from benchmarks.reader_contest import PAYOFFS, ROUNDS, RPS, Match, play, script_in
 from benchmarks.reader_races import chance_to_win, replayed
-from benchmarks.throws import mean_of, seated, throw
+from benchmarks.throws import mean_of, seated
 from outread.analysis.games import read_games
 from outread.bridges.roshambo import bot_names
 from outread.games.matrix.reader import Reader
@@ -94,22 +95,11 @@ def sweep(whole: Any, prefix: str = "") -> Iterator[str]:
                 yield f"{prefix}{name}={other:.5g}"
 
 
-def bot_named(name: str, match: int) -> Callable[[int, int], int]:
-    bot = seated(f"roshambo:{name}", RPS, 1, "tuning", name, match)
-
-    def next_move(number: int, ours: int) -> int:
-        if number:
-            bot.step(throw(bot), ours)
-        return throw(bot)
-
-    return next_move
-
-
 def matches_of(changes: str, scripts: list[Path], count: int) -> tuple[list[Match], list[Match]]:
     bots, paths = product(bot_names()[::2], range(count)), product(scripts, range(2 * count))
     return (
-        [play(reader_with(changes, name, n), bot_named(name, n)) for name, n in bots],
-        [play(reader_with(changes, path.name, n), script_in(path, n)) for path, n in paths],
+        [play(reader_with(changes, name, n), bot_named(name, -1 - n)) for name, n in bots],
+        [play(reader_with(changes, path.name, n), script_in(path, -1 - n)) for path, n in paths],
     )
 
 

@@ -15,10 +15,10 @@ datas = [(str(files("outread.prediction") / "people.npz"), "outread/prediction")
 
 # Functions import these when they are called. A game that imports one itself still gets it.
 excludedimports = [
-    "outread.analysis.layout",
+    "outread.analysis.reading",
     "outread.analysis.result",
     "outread.analysis.steps",
     "outread.bridges",
     "outread.prediction.compiled",
-    "scipy",
+    *("matplotlib", "numba", "onnxruntime", "openpyxl", "pandas", "scipy", "torch"),
 ]
