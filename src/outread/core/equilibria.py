@@ -41,46 +41,57 @@ def uniform(size: int) -> Floats:
 @lru_cache(maxsize=256)
 def _solve(cells: bytes, height: int) -> Equilibrium:
     payoffs = np.frombuffer(cells).reshape(height, -1)
-    # The solver's tolerances are absolute, so it is given payoffs from 0 to 1.
-    scaled = payoffs - payoffs.min()
-    scaled /= scaled.max() or 1.0
-    rows, columns = uniform(height), uniform(payoffs.shape[1])
-    if (scaled @ columns).max() - (rows @ scaled).min() > TOLERANCE:
-        rows, columns = _simplex(scaled)
+    # Most tables are small, and a game may bring a new one each round, so lists beat arrays here.
+    table = payoffs.tolist()
+    low, high = min(map(min, table)), max(map(max, table))
+    # The tolerances are absolute, so the solver is given payoffs from 1 to 2.
+    table = [[1 + (cell - low) / (high - low or 1) for cell in row] for row in table]
+    width = len(table[0])
+    best_row, worst_column = max(map(sum, table)), min(map(sum, zip(*table, strict=True)))
+    if best_row / width - worst_column / height > TOLERANCE:
+        rows, columns = _simplex(table)
+    else:
+        rows, columns = uniform(height), uniform(width)
     rows.flags.writeable = columns.flags.writeable = False
     return Equilibrium(rows, columns, float(rows @ payoffs @ columns))
 
 
-def _simplex(payoffs: Floats) -> tuple[Floats, Floats]:
-    """Von Neumann's linear program, for payoffs from 0 to 1, by Dantzig's simplex method.
+def _simplex(payoffs: list[list[float]]) -> tuple[Floats, Floats]:
+    """Von Neumann's linear program for positive payoffs, by the simplex method on Tucker's tableau.
 
-    The columns maximise the sum of their weights, while no row earns over 1 from `payoffs + 1`.
-    The prices of those limits are the rows' weights. Bland's (1977) rule prevents cycling.
+    The columns maximise the sum of their weights, while no row earns over 1 from them. The prices
+    of those limits are the rows' weights. Bland's (1977) rule prevents cycling.
     """
-    height, width = payoffs.shape
-    tableau = np.zeros((height + 1, width + height + 1))
-    tableau[:-1, :width], tableau[:-1, width:-1] = payoffs + 1, np.eye(height)
-    tableau[:-1, -1], tableau[-1, :width] = 1, -1
-    basis = list(range(width, width + height))
+    height, width = len(payoffs), len(payoffs[0])
+    tableau = [*([*row, 1.0] for row in payoffs), [-1.0] * width + [0.0]]
+    # Variables are numbered: first the columns' weights, and then the slack of each row's limit.
+    outside, basis = list(range(width)), list(range(width, width + height))
     for step in range(_MOST_PIVOTS):
-        costs = tableau[-1, :-1]
-        entering = costs.argmin() if step < _GREEDY_PIVOTS else (costs < -_ROUNDING).argmax()
-        if costs[entering] >= -_ROUNDING:
+        costs = tableau[-1]
+        if not (gainful := [place for place in range(width) if costs[place] < -_ROUNDING]):
             break
-        column = tableau[:, entering].copy()
-        limits = zip(tableau[:-1, -1].tolist(), column.tolist(), basis, strict=False)
-        _, leaving = min(
-            (max(room, 0) / rate, variable) for room, rate, variable in limits if rate > _ROUNDING
+        column = min(gainful, key=(costs if step < _GREEDY_PIVOTS else outside).__getitem__)
+        _, _, row = min(
+            (max(line[-1], 0) / line[column], basis[place], place)
+            for place, line in enumerate(tableau[:-1])
+            if line[column] > _ROUNDING
         )
-        row = basis.index(leaving)
-        pivot = tableau[row] / column[row]
-        tableau -= column[:, None] * pivot
-        tableau[row], basis[row] = pivot, int(entering)
-    weights = np.zeros(width + height)
-    weights[basis] = tableau[:-1, -1]
-    return _as_odds(tableau[-1, width:-1]), _as_odds(weights[:width])
+        _pivot(tableau, row, column)
+        basis[row], outside[column] = outside[column], basis[row]
+    prices = dict(zip(outside, tableau[-1], strict=False))
+    weights = {variable: line[-1] for variable, line in zip(basis, tableau, strict=False)}
+    return _as_odds(prices, range(width, width + height)), _as_odds(weights, range(width))
 
 
-def _as_odds(weights: Floats) -> Floats:
-    weights = np.where(weights > _ROUNDING, weights, 0.0)
-    return weights / float(weights.sum())
+def _pivot(tableau: list[list[float]], row: int, column: int) -> None:
+    divisor, tableau[row][column] = tableau[row][column], 1.0
+    tableau[row] = pivots = [cell / divisor for cell in tableau[row]]
+    for place, line in enumerate(tableau):
+        if place != row:
+            factor, line[column] = line[column], 0.0
+            line[:] = [cell - factor * pivot for cell, pivot in zip(line, pivots, strict=True)]
+
+
+def _as_odds(values: dict[int, float], variables: range) -> Floats:
+    weights = [values[each] if values.get(each, 0) > _ROUNDING else 0.0 for each in variables]
+    return np.array(weights) / sum(weights)

@@ -1,13 +1,14 @@
 """What holds for one round of a game with state: the moves open, the payoffs and the context."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import gt, lt
 from typing import Self, TypeAlias
 
 import numpy as np
 
-from outread.core.arrays import Bools, Floats
+from outread.core.arrays import Floats
 from outread.core.equilibria import TOLERANCE, Equilibrium, solve
 
 MOST_NAMES = 16
@@ -62,9 +63,11 @@ class Terms:
 
         Otherwise one ruinous move, such as a surrender, would make real wins look like nothing.
         """
-        whole = self.payoffs
-        sensible = whole[_undominated(whole)][:, _undominated(-whole.T)]
-        spread, full = (float(table.max() - table.min()) for table in (sensible, whole))
+        table = self.payoffs.tolist()
+        rows, columns = _undominated(table, lt), _undominated(list(zip(*table, strict=True)), gt)
+        sensible = [table[row][column] for row in rows for column in columns]
+        spread: float = max(sensible) - min(sensible)
+        full: float = max(map(max, table)) - min(map(min, table))
         return (spread if spread > TOLERANCE * full else full) / 2 or 1.0
 
     @cached_property
@@ -87,11 +90,13 @@ class Terms:
         return odds / total if total > 0 else self.even
 
 
-def _undominated(payoffs: Floats) -> Bools:
-    """Which rows have no other row that is better in every column."""
-    shortfalls = (payoffs[:, None] - payoffs).max(axis=2)
-    kept: Bools = shortfalls.min(axis=1) >= 0
-    return kept
+def _undominated(lines: Sequence[Sequence[float]], is_worse: Callable[..., bool]) -> list[int]:
+    """The lines that are not worse than some other line in every place."""
+    return [
+        number
+        for number, line in enumerate(lines)
+        if not any(all(map(is_worse, line, other)) for other in lines)
+    ]
 
 
 def _spread(values: Floats | float, places: tuple[int, ...], size: int) -> Floats:

@@ -36,8 +36,8 @@ SHARE = 0.005
 
 WINDOW = 1024
 KEPT = 48
-FIRST_SEARCH, SEARCH_GROWTH, LONGEST_WAIT = 4, 8, 64
-"""It searches again when the rounds have grown by an eighth, and at least every 64."""
+FIRST_SEARCH, SEARCH_GROWTH, LONGEST_WAIT = 4, 6, 96
+"""It searches again when the rounds have grown by a sixth, and at least every 96."""
 
 LEARNT = ("rows", "tallies", "columns", "edges", "beliefs", "cells", "trust", "rounds", "due")
 
