@@ -66,7 +66,7 @@ class TakesOne:
 @dataclass
 class Row:
     constructor: type
-    target = "games.nim.rules"
+    family = "nim"
     title = "Nim"
 
     def load(self):

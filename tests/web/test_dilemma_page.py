@@ -23,7 +23,7 @@ def test_alone_it_shows_both_payoffs_and_nobody_wins(browse, server):
     page.wait_for_selector(".scoreboard .score")
     expect(page.get_by_role("row", name=re.compile("^defect"))).to_contain_text("5, 0")
     press(page, "d")
-    expect(page.locator(".call")).to_have_text("You get 5, it gets 0")
+    expect(page.locator(".call")).to_have_text("You get 5. It gets 0")
     press(page, "c" * 9)
     expect(page.locator(".score b")).to_have_text(["29", "29"])
     expect(page.locator(".ending")).to_contain_text("earned 58, and could have earned 60")
@@ -39,7 +39,7 @@ def test_a_slip_is_shown_and_its_seal_still_opens(browse, server):
     match = server.new_match(game="dilemma:noise=1,stop=1", opponent="grim")
     page = browse(f"{server.url}/matches/{match['id']}")
     button(page, "cooperate").click()
-    expect(page.locator(".duel figcaption")).to_have_text(["defectslipped from cooperate"] * 2)
+    expect(page.locator(".duel figcaption")).to_have_text(["defectby a slip"] * 2)
     expect(page.locator(".seal")).to_contain_text("1 seal verified")
     expect(page.locator(".ending")).to_contain_text("Chance ended the match after round 1")
 
@@ -51,7 +51,7 @@ def test_with_a_friend(browse, server):
     button(guest, "Take the seat").click()
     button(guest, "cooperate").click()
     button(inviter, "defect").click()
-    expect(guest.locator(".call")).to_have_text("You get 0, your friend gets 5")
+    expect(guest.locator(".call")).to_have_text("You get 0. Your friend gets 5")
     guest.on("dialog", lambda dialog: dialog.accept())
     button(guest, "Leave").click()
     expect(inviter.locator(".ending")).to_contain_text("You earned 5")
@@ -68,7 +68,7 @@ def test_in_a_class_the_projector_follows_earnings_and_cooperation(browse, serve
     press(pupil, "cd")
     expect(projector.locator(".ranking li")).to_contain_text("Ada 8 in 2 rounds 4.00")
     expect(projector.locator(".course figcaption")).to_have_text(
-        ["Cooperation class 0% machines 100%", "Earnings class 5 machines 0"]
+        ["Cooperation latest: class 0% machines 100%", "Earnings latest: class 5 machines 0"]
     )
     expect(projector.locator(".tug")).to_contain_text("Together 11 of a possible 12")
     assert not WINNING.search(projector.locator("main").inner_text())

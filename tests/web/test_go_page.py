@@ -74,6 +74,7 @@ def test_the_lobby_sets_size_colour_and_handicap(server, browse):
     button(page, "Play").click()
     expect(page.locator(".go-status")).to_have_text("You are White. Your move.")
     expect(page.locator(".stone")).to_have_count(4)
+    expect(page.locator(".go-sides .it")).to_contain_text("Beginner")
     expect(point(page, "K10")).to_have_accessible_name("K10, black")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert len({server.new_match(game="go", opponent=level)["opponent"] for level in levels}) == 5

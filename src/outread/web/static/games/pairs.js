@@ -1,6 +1,6 @@
 // The prisoner's dilemma, and any other table with a payoff for each side. Nobody wins these.
 
-import { counted, fill, h, points, svg } from "../dom.js";
+import { fill, h, points, svg } from "../dom.js";
 import { habitList } from "../parts/habits.js";
 import { mountTable, tableChoices } from "../parts/table-page.js";
 import { rivalOr, table } from "../table.js";
@@ -22,7 +22,7 @@ export function mount(root, given) {
 
 function verdict({ view, seat }) {
   const [own, theirs] = [seat, 1 - seat].map((side) => points(view.last.payoffs[side]));
-  return { kind: "earned", text: `You get ${own},\n${rivalOr("it")} gets ${theirs}`.replace("Your friend", "your friend") };
+  return { kind: "earned", text: `You get ${own}.\n${rivalOr("It")} gets ${theirs}` };
 }
 
 const together = ({ scores }) => points(scores[0] + scores[1]);
@@ -48,7 +48,7 @@ function earnings() {
     const key = (who, label) => h("span", { class: who }, label);
     fill(
       element,
-      h("h2", {}, `Together ${together(match)} of a possible ${points(view.most_together)}`, rounds > 0 && h("small", {}, `after ${counted(rounds, "round")}`)),
+      h("h2", {}, rounds ? `Together ${together(match)} of a possible ${points(view.most_together)}` : "What you both earn"),
       svg(
         "svg",
         { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Both totals, round by round" },

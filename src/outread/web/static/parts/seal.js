@@ -24,7 +24,7 @@ export function seal() {
           "small",
           {},
           verified > 0 && h("b", { class: "sound" }, `✓ ${counted(verified, "seal")} verified`),
-          unseen > 0 && ` ${counted(unseen, "seal")} not seen here in time`,
+          unseen > 0 && (verified ? `, ${unseen} unseen` : `${counted(unseen, "seal")} unseen, so not verified`),
         ),
     );
     fill(working, explanation(match, unseen));
@@ -40,7 +40,7 @@ function explanation(match, unseen) {
   return [
     h("p", {}, "The machine moves first, and shows only a fingerprint of its move. This browser keeps it, and after your move checks that the machine’s fits."),
     view.noise && h("p", {}, "A seal holds the move that it chose. Slips are drawn by the server afterwards, and no seal covers them."),
-    unseen > 0 && h("p", {}, "A seal that this browser did not see before your move proves nothing, and is not counted."),
+    unseen > 0 && h("p", {}, "An unseen seal is one that this browser did not see before your move. It opens, but could have been made afterwards."),
     commitment && h("p", {}, "This round: ", code(commitment)),
     last && h("p", {}, "Last round’s seal should be the SHA-256 of ", code(sealedText(match, last))),
     h("p", {}, h("button", { class: "link", onclick: save }, "Save the match"), " to check it yourself, with ", code("outread verify match.json"), "."),

@@ -30,9 +30,9 @@ export function stage({ moves, caption, goal, announce, verdict }) {
     duel.className = `duel ${result.kind} ${match.fresh ? "fresh" : ""}`;
     fill(
       duel,
-      side("you", last?.move, resting, last?.chosen_move),
+      side("you", last?.move, resting, slip(match, last?.chosen_move)),
       h("p", { class: "call" }, result.text),
-      side("it", last?.opponent_move, resting, last?.sealed_move),
+      side("it", last?.opponent_move, resting, slip(match, last?.sealed_move)),
     );
     if (match.fresh) {
       const played = `You played ${last.move}${last.chosen_move ? " by a slip" : ""}, ${rivalOr("it")} played ${last.opponent_move}.`;
@@ -61,8 +61,9 @@ function score(who, name, value, goal) {
   );
 }
 
-/** `chosen` is the move that noise changed into this one. */
-function side(who, move, resting, chosen) {
-  const slip = chosen && h("small", {}, `slipped from ${chosen}`);
-  return h("figure", { class: who }, hand(move ?? resting), h("figcaption", {}, move ?? "\u00a0", slip));
+/** With noise this line is always there, so that the hands do not move under a finger. */
+const slip = ({ view }, chosen) => view.noise && h("small", {}, chosen ? "by a slip" : "\u00a0");
+
+function side(who, move, resting, note) {
+  return h("figure", { class: who }, hand(move ?? resting), h("figcaption", {}, move ?? "\u00a0", note));
 }

@@ -1,7 +1,7 @@
 // What stands beside the board: the two sides, the machine's own estimate, and the count.
 
 import { counted, fill, h, percent, points } from "../../dom.js";
-import { rivalOr } from "../../table.js";
+import { table } from "../../table.js";
 import { COLOURS, MARKS } from "./position.js";
 
 export function sides(seat) {
@@ -11,7 +11,7 @@ export function sides(seat) {
       "div",
       { class: `${each === seat ? "you" : "it"} ${each === toMove ? "to-move" : ""}` },
       h("i", { class: `chip seat-${each}` }),
-      h("b", {}, each === seat ? "You" : rivalOr("Machine"), h("span", { class: "unseen" }, `, ${COLOURS[each]}`)),
+      h("b", {}, each === seat ? "You" : table.opponent, h("span", { class: "unseen" }, `, ${COLOURS[each]}`)),
       h("small", {}, `${view.captures[each]} captured`),
     );
   return { element, draw: (view, toMove) => fill(element, side(view, toMove, 0), side(view, toMove, 1)) };
@@ -49,12 +49,12 @@ export function count({ view, outcome }) {
     [...MARKS].map((mark) => owners.filter((owner, n) => owner === mark && (stones[n] === mark) === standing).length);
   const line = (label, figures) =>
     h("tr", {}, h("th", { scope: "row" }, label), figures.map((figure) => h("td", {}, points(figure))));
-  const table = h(
+  const grid = h(
     "table",
     { class: "go-count" },
     h("thead", {}, h("tr", {}, h("td"), COLOURS.map((colour) => h("th", { scope: "col" }, colour)))),
     h("tbody", {}, line("Stones", tally(true)), line("Territory", tally(false)), line("Komi", [0, view.komi]), line("Total", outcome.scores)),
   );
   const dead = view.dead.length > 0 && h("p", { class: "note" }, `${counted(view.dead.length, "dead stone")} came off before the count.`);
-  return h("div", {}, verdict, table, dead);
+  return h("div", {}, verdict, grid, dead);
 }

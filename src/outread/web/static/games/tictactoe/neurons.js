@@ -1,6 +1,7 @@
 // The network's outputs for the machine's last move: a small board for each neuron, lit by its Net.
 
 import { fill, h, svg } from "../../dom.js";
+import { table } from "../../table.js";
 
 const CLASSIC = { rows: 3, columns: 3, line: 3 };
 const CLASSIC_LINES = ["123", "456", "789", "147", "258", "369", "159", "357"].map((line) => [...line].map(Number));
@@ -51,7 +52,7 @@ export function neurons(view, opponent, onPoint) {
     const waiting = opponent === "random" ? "This opponent has none." : "They light up when the machine moves.";
     const isClassic = Object.keys(CLASSIC).every((key) => view[key] === CLASSIC[key]);
     const dark = [h("p", { class: "note" }, waiting, " ", reasons?.summary), isClassic && h("div", { "aria-hidden": "true" }, classicNeurons([]))];
-    fill(element, h("h2", {}, "The neurons"), reasons?.kind === "neurons" ? explain(reasons) : dark);
+    fill(element, h("h2", {}, "The neurons", h("small", {}, table.opponent)), reasons?.kind === "neurons" ? explain(reasons) : dark);
   }
 
   return { element, draw };
