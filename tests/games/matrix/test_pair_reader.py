@@ -111,14 +111,16 @@ def test_a_rival_that_knows_its_odds_takes_no_more_than_the_stake(seed):
     linprog = pytest.importorskip("scipy.optimize").linprog
     height, width = 2 + seed % 3, 2 + seed
     payoffs = np.random.default_rng(seed).integers(-9, 10, (height, width, 2))
-    game = MatrixGame([*"abcd"][:height], payoffs, column_moves=[*"stuvwxy"][:width])
-    own = payoffs[..., 0]
-    security = 1 / linprog(np.ones(height), -(own.T + 10), -np.ones(width)).fun - 10
-    player, total = make_player("reader", game, 0, seed), 0.0
+    seat, noise = seed % 2, 0.2 * (seed > 3)
+    game = MatrixGame([*"abcd"][:height], payoffs, column_moves=[*"stuvwxy"][:width], noise=noise)
+    table = payoffs[..., 1].T if seat else payoffs[..., 0]
+    own = (1 - noise) * table + noise * (table.sum(axis=0) - table) / (len(table) - 1)
+    security = 1 / linprog(np.ones(len(own)), -(own.T + 10), -np.ones(len(own.T))).fun - 10
+    player, total = make_player("reader", game, seat, seed), 0.0
     for number in range(1, 201):
         expected = player.odds() @ own
         total += expected.min()
-        assert total >= number * security - 2 * np.ptp(own) - 1e-6
+        assert total >= number * security - 2 * np.ptp(table) - 1e-6
         player.step(player.dice.weighted(player.odds()), int(expected.argmin()))
 
 
@@ -140,6 +142,27 @@ def test_it_keeps_to_the_allowed_moves_and_blames_nobody_for_a_forced_one():
     assert foe.choose() == C
     with pytest.raises(OutreadError, match="table of pairs"):
         foe.choose(payoffs=[[1, 0], [0, 1]])
+
+
+def test_a_lapse_counts_while_the_person_lacks_only_some_other_move():
+    payoffs = [[[3, 3], [0, 5], [0, 0]], [[5, 0], [1, 1], [0, 0]]]
+    foe = Opponent(MatrixGame([C, D], payoffs, column_moves=[C, D, "leave"]), seed=0)
+    moves = []
+    for _ in range(60):
+        moves.append(foe.choose(person_allowed=[C, D]))
+        foe.observe(D)
+    assert moves[20:].count(D) >= 36
+    assert foe.predict()[D] > 0.9
+
+
+def test_a_new_difficulty_in_mid_round_is_not_taken_for_noise():
+    foe = Opponent("dilemma", seed=0)
+    face(foe, lambda _: D, 30)
+    assert foe.choose() == D
+    foe.difficulty = -1
+    foe.observe(D)
+    assert foe._player.noise == 0
+    assert face(foe, lambda _: D, 10) == [C] * 10
 
 
 @pytest.mark.parametrize("spec", ["reader", "reader:difficulty=0.2", "grim", "win-stay"])

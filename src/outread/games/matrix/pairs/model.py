@@ -9,7 +9,6 @@ how well they have predicted of late.
 import numpy as np
 
 from outread.core.arrays import Array, Floats
-from outread.games.matrix.pairs.planner import slips
 
 PRIOR_WEIGHT = 0.8
 """The rounds of evidence that a simpler model is worth to the next."""
@@ -66,7 +65,7 @@ class RivalModel:
         totals = self.counts.sum(axis=1, keepdims=True) + weight
         by_model, borrowed = (self.counts / totals)[self.rows], (weight / totals)[self.rows]
         by_model[0] += borrowed[0] / self.counts.shape[1]
-        simpler = self.prior @ slips(self.counts.shape[1], noise)
+        simpler = self.prior * (1 - noise) + (1 - self.prior) * noise / (self.counts.shape[1] - 1)
         for odds, share in zip(by_model[1:], borrowed[1:], strict=True):
             odds += share * simpler
             simpler = odds

@@ -31,11 +31,12 @@ class Planner:
         goodwill = (GOODWILL + GOODWILL_PER_NOISE * noise) * self.keeps
         comes_out = slips(len(payoffs), noise)
         # The next situation forgets this one's oldest round, keeps the rest, and adds a cell.
-        by_rest = odds.reshape(payoffs.size, -1, odds.shape[1]).swapaxes(0, 1)
+        # Each product below is kept small, since BLAS would spend more on threads for a large one.
+        by_rest = odds.reshape(*payoffs.shape, -1, odds.shape[1]).swapaxes(1, 2)
         for _ in range(sweeps):
             values = self.worth.max(axis=1).reshape(-1, *payoffs.shape)
             onward = comes_out @ (rewards + self.discount * values)
-            expected = (by_rest @ onward.swapaxes(1, 2)).swapaxes(0, 1)
+            expected = (by_rest @ onward.swapaxes(1, 2)).swapaxes(1, 2)
             self.worth[:] = expected.reshape(self.worth.shape) + goodwill
 
     def memory(self) -> dict[str, Array]:

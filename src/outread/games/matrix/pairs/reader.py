@@ -6,7 +6,7 @@ now against how the rival will answer it. A bank bounds its losses, as in Ganzfr
 (2015) safe exploitation.
 
 Payoffs are scaled from 0 to 1. The constants here, in `model.py` and in `planner.py` were chosen on
-the first half of the strategies in `benchmarks/dilemma_field.py`.
+half of Axelrod's strategies and on random tables: see `benchmarks/dilemma_tuning.py`.
 """
 
 import math
@@ -123,7 +123,7 @@ class Reader(MatrixPlayer):
         self._settle(terms.allowed, own, rival)
         situation = int(self.place[SITUATION])
         own_due, rival_due = self._owed()
-        if terms.is_usual_choice:
+        if rival_due in terms.rival_allowed and not terms.is_forced:
             if self.place[KEPT]:  # An answer to a lapse of its own is no sign of bad faith.
                 self._judge(kept=rival == rival_due)
             if self.dice.turn:  # A first move answers nothing.
@@ -149,7 +149,8 @@ class Reader(MatrixPlayer):
 
     def set_difficulty(self, difficulty: float) -> None:
         self.difficulty = float(difficulty)
-        self._plan(FIRST_SWEEPS)
+        if not self.dice.draws:  # A new plan would take a move already chosen for a slip.
+            self._plan(FIRST_SWEEPS)
 
     def reasons(self, state: State) -> Json:
         move = self._favourite(self.usual.allowed)
