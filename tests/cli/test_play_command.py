@@ -46,3 +46,12 @@ def test_with_noise_a_seal_opens_to_the_move_that_was_chosen():
     assert (sha256(text.encode()).hexdigest(), "|cooperate|" in text) == (seal, True)
     assert "Noise turned its cooperate into defect." in shown
     assert "You earned 1 and it 1." in shown
+
+
+def test_a_large_total_keeps_all_its_digits(tmp_path):
+    table = tmp_path / "cents.toml"
+    table.write_text(
+        'moves = ["a", "b"]\nrounds = 1\npayoffs = [[[1234567, 0.5], [0, 0]], [[0, 0], [0, 0]]]'
+    )
+    shown = play(table, "always:move=a", "--seat", 0, typed=["a", "n"])
+    assert "You earned 1234567, and it 0.5" in shown

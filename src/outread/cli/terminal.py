@@ -99,12 +99,12 @@ class Sitting:
     def _score(self, state: State) -> str:
         own, theirs = state.scores[self.seat], state.scores[1 - self.seat]
         if not (isinstance(state, MatrixState) and state.game.general_sum):
-            return f"You {own:g}, it {theirs:g}."
+            return f"You {_points(own)}, it {_points(theirs)}."
         earned = state.game.points_for(state.last_moves)
         return (
-            f"You earned {earned[self.seat]:g} and it {earned[1 - self.seat]:g}. "
-            f"In all you have {own:g} and it {theirs:g}: together {own + theirs:g} "
-            f"of a possible {state.most_together:g}."
+            f"You earned {_points(earned[self.seat])} and it {_points(earned[1 - self.seat])}. "
+            f"In all you have {_points(own)} and it {_points(theirs)}: "
+            f"together {_points(own + theirs)} of a possible {_points(state.most_together)}."
         )
 
     def _read(self, state: State, text: str) -> str:
@@ -125,7 +125,7 @@ class Sitting:
     def _verdict(self, outcome: Outcome) -> str:
         if self.game.general_sum:
             own, theirs = outcome.scores[self.seat], outcome.scores[1 - self.seat]
-            return f"You earned {own:g}, and it {theirs:g}"
+            return f"You earned {_points(own)}, and it {_points(theirs)}"
         return {self.seat: "You win", None: "A draw"}.get(outcome.winner, "You lose")
 
 
@@ -135,13 +135,19 @@ def _introduce(game: MatrixGame, seat: int) -> None:
         (moves, rival_moves, own), theirs = game.side(seat), game.side(1 - seat).payoffs.T
         show_table(
             ["you \\ it", *rival_moves],
-            [
-                [move, *map("{:g}, {:g}".format, own[row], theirs[row])]
-                for row, move in enumerate(moves)
-            ],
+            [[move, *map(_cell, own[row], theirs[row])] for row, move in enumerate(moves)],
             title="\nEach cell is what you earn, and then what it does.",
         )
     if game.stop:
         print(f"After each round, the match ends with a chance of {100 * game.stop:g}%.")
     if game.noise:
         print(f"A move comes out as another with a chance of {100 * game.noise:g}%.")
+
+
+def _cell(own: float, theirs: float) -> str:
+    return f"{_points(own)}, {_points(theirs)}"
+
+
+def _points(number: float) -> str:
+    """Six digits, or as many as the whole part of a large total has."""
+    return f"{number:g}" if abs(number) < 10**5 else f"{number:.0f}"

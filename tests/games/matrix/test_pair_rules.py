@@ -65,6 +65,8 @@ def test_a_bad_table_of_pairs_is_refused_with_its_cause(change, cause):
 def test_a_dilemma_written_with_single_numbers_gets_a_warning():
     with pytest.warns(UserWarning, match=r"write pairs.*\[\[\[3, 3\]"):
         MatrixGame([C, D], [[3, 0], [5, 1]])
+    with pytest.warns(UserWarning, match="is positive, so the rows can never score"):
+        MatrixGame([C, D], [[-1, -3], [0, -2]])  # The dilemma in years of prison.
     with warnings.catch_warnings(action="error"):
         make_game("dilemma"), make_game("rps")
 

@@ -31,7 +31,7 @@ RPS_MOVES = ("rock", "paper", "scissors")
 RPS_PAYOFFS = ((0, -1, 1), (1, 0, -1), (-1, 1, 0))
 
 ONE_SIDED = (
-    "no payoff in this table is negative, so the columns can never score: a single number is what "
+    "no payoff in this table is {sign}, so the {side} can never score: a single number is what "
     "the rows win from the columns. To give each side its own payoff, write pairs, such as "
     "payoffs = [[[3, 3], [0, 5]], [[5, 0], [1, 1]]]"
 )
@@ -101,7 +101,9 @@ class MatrixGame(Game):
         if self.general_sum:
             self.family = "pairs"
         elif np.min(self.payoffs) >= 0:
-            warnings.warn(ONE_SIDED, stacklevel=2)
+            warnings.warn(ONE_SIDED.format(sign="negative", side="columns"), stacklevel=2)
+        elif np.max(self.payoffs) <= 0:
+            warnings.warn(ONE_SIDED.format(sign="positive", side="rows"), stacklevel=2)
 
     def _set_length(self, first_to: int | None, rounds: int | None) -> None:
         if first_to and self.general_sum:
