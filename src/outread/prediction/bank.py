@@ -37,19 +37,18 @@ class Bank:
         self.books = np.array([limits.opening, 0.0, 1.0])
         """The balance, the rounds settled, and the largest win that any round has offered."""
 
-    @property
-    def rounds(self) -> float:
-        return float(self.books[1])
+    def allowance(self) -> tuple[float, float, float]:
+        """What the coming round may expect to lose, how decisive it may be, and its number.
+
+        A small bank is less decisive, so that it bets in step with its edge.
+        """
+        limits, (balance, rounds, _) = self.limits, self.books.tolist()
+        balance = max(balance, 0.0)
+        margin = min(limits.first_margin + rounds / limits.margin_rounds, limits.last_margin)
+        return balance / margin, balance * limits.conviction, rounds
 
     def affordable(self) -> float:
-        """The most that the coming round may expect to lose."""
-        limits, (balance, rounds, _) = self.limits, self.books.tolist()
-        margin = min(limits.first_margin + rounds / limits.margin_rounds, limits.last_margin)
-        return float(max(balance, 0.0) / margin)
-
-    def decisiveness(self) -> float:
-        """The most that a reply may lean on a forecast: a small bank bets in step with its edge."""
-        return self.limits.conviction * max(float(self.books[0]), 0.0)
+        return self.allowance()[0]
 
     def settle(self, gain: float, win: float = 1.0) -> None:
         """End a round in which the odds expected `gain`, on a table whose own win is `win`."""

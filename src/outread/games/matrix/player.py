@@ -7,7 +7,7 @@ import numpy as np
 
 from outread.core.archives import fill
 from outread.core.arrays import Array, Floats
-from outread.core.equilibria import TOLERANCE, best_reply, solve
+from outread.core.equilibria import TOLERANCE, best_reply, solve, uniform
 from outread.core.errors import SpecError
 from outread.core.game import State, Turn, find_move
 from outread.core.seeds import Dice
@@ -37,6 +37,7 @@ class MatrixPlayer(ABC):
         self.seat = seat
         self.moves, self.rival_moves, self.payoffs = game.side(seat)
         self.usual = Terms.usual(self.payoffs)
+        self.general_sum = game.general_sum
         self.dice = Dice(seed)
 
     @abstractmethod
@@ -63,6 +64,8 @@ class MatrixPlayer(ABC):
 
     def forecast(self) -> Floats:
         """The odds of its rival's next move: the equilibrium, unless it knows better."""
+        if self.general_sum:  # The zero-sum equilibrium says nothing there.
+            return uniform(len(self.rival_moves))
         return solve(self.payoffs).columns
 
     def forecast_in(self, terms: Terms) -> Floats:

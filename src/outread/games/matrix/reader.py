@@ -171,11 +171,9 @@ class Reader(MatrixPlayer):
 
     def _respond(self, stakes: Stakes, forecast: Floats, odds: Floats, wager: Floats) -> float:
         aims, gains, safe = stakes
-        decisiveness = DECISIVENESS
-        if self.difficulty > 0:
-            decisiveness = min(decisiveness, self.bank.decisiveness())
-        decisiveness *= 1 + self.bank.rounds / PATIENCE
-        limit = self.bank.affordable()
+        limit, conviction, rounds = self.bank.allowance()
+        decisiveness = min(DECISIVENESS, conviction) if self.difficulty > 0 else DECISIVENESS
+        decisiveness *= 1 + rounds / PATIENCE
         return self.engine.respond(
             aims, gains, safe, forecast, decisiveness, self.difficulty, limit, odds, wager
         )
