@@ -37,13 +37,13 @@ def course_charts(game: Game, seat: int, course: Sequence[Period]) -> list[Chart
             for side in zip(*values, strict=True)
         ]
         lines = [list(zip(xs, ys, strict=True)) for ys in heights]
-        latest = [format(value, form) for value in values[-1]]
+        latest = [format(round(value, 2), form) for value in values[-1]]
         return Chart(title, (format(high, form), format(low, form)), rounds, lines, latest)
 
     payoffs = [payoff for row in game.points for cell in row for payoff in cell]
     kind = " and ".join(dict.fromkeys(cooperative_moves(game)[:: -1 if seat else 1]))
-    title = "Cooperation" if kind == "cooperate" else f"Cooperation ({kind})"
+    title = "Cooperation" if kind == "cooperate" else f"Plays {kind}"
     return [
         chart(title, [period.cooperation for period in course], 0, 1, ".0%"),
-        chart("Earnings", [period.payoffs for period in course], min(payoffs), max(payoffs), ".3g"),
+        chart("Earnings", [period.payoffs for period in course], min(payoffs), max(payoffs), ",.6g"),
     ]
