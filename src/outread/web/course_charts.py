@@ -40,10 +40,10 @@ def course_charts(game: Game, seat: int, course: Sequence[Period]) -> list[Chart
         latest = [format(round(value, 2), form) for value in values[-1]]
         return Chart(title, (format(high, form), format(low, form)), rounds, lines, latest)
 
-    payoffs = [payoff for row in game.points for cell in row for payoff in cell]
+    cells = [payoff for row in game.points for cell in row for payoff in cell]
     kind = " and ".join(dict.fromkeys(cooperative_moves(game)[:: -1 if seat else 1]))
     title = "Cooperation" if kind == "cooperate" else f"Plays {kind}"
     return [
         chart(title, [period.cooperation for period in course], 0, 1, ".0%"),
-        chart("Earnings", [period.payoffs for period in course], min(payoffs), max(payoffs), ",.6g"),
+        chart("Earnings", [period.payoffs for period in course], min(cells), max(cells), ",.6g"),
     ]
