@@ -60,6 +60,12 @@ def test_a_bot_saved_on_windows_is_the_same_bot(tmp_path, encoding):
     }
 
 
+@pytest.mark.parametrize(("game", "prefix"), [("go", "gtp"), ("tictactoe", "cmd")])
+def test_a_script_is_an_engine_only_in_a_game_that_has_them(tmp_path, game, prefix):
+    path = write(tmp_path, "exec gnugo --mode gtp", "a.sh")
+    assert read_field(str(tmp_path), make_game(game)).rivals == {"a.sh": f"{prefix}:sh {path}"}
+
+
 def test_a_folder_without_a_bot_is_refused(tmp_path):
     with pytest.raises(OutreadError, match="it has no bot"):
         read_field(str(tmp_path), make_game("rps"))

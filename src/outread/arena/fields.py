@@ -173,7 +173,7 @@ def _program(path: Path, game: Game) -> _Bot | None:
         return _Bot(f"rpscontest:{path}")
     else:
         return None
-    is_engine = not game.simultaneous and (is_binary or "genmove" in text or "gtp" in text)
-    prefix = "gtp" if is_engine and "komi" in game.start().view() else "cmd"
+    is_engine = is_binary or "genmove" in text or "gtp" in text.lower()
+    prefix = "gtp" if is_engine and game.played_over_gtp else "cmd"
     program = str(path) if path.parent.parts else f"{os.curdir}{os.sep}{path}"
     return _Bot(f"{prefix}:{join_command([*words, program])}", is_sure=False)

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from outread.arena.executors import JOBS_PER_WORKER, in_order
-from outread.arena.forfeits import worst_lead
 from outread.arena.rules import USUAL_RULES, Rules
 from outread.arena.seats import Seated, random_opening
 from outread.arena.transcripts import transcript_of
@@ -85,9 +84,9 @@ class Pairing:
             return result
         seat, seed = self.seat_in(result.number), derive_seed(self.seed, result.number)
         if result.points:
-            margin = max(result.margin, 0 - worst_lead(self.game, seed, 1 - seat))
+            margin = max(result.margin, 0 - self.game.worst_lead(1 - seat, seed))
         else:
-            margin = min(result.margin, worst_lead(self.game, seed, seat))
+            margin = min(result.margin, self.game.worst_lead(seat, seed))
         return result._replace(margin=float(margin))
 
     @contextmanager

@@ -151,6 +151,9 @@ class Game(ABC):
     rewards_each_turn: ClassVar[bool] = False
     """Whether a learner is rewarded with each turn's points, and not with the match's result."""
 
+    played_over_gtp: ClassVar[bool] = False
+    """Whether engines for this game speak the Go Text Protocol."""
+
     @property
     @abstractmethod
     def spec(self) -> str | Json:
@@ -168,6 +171,13 @@ class Game(ABC):
     def utility(self, scores: Scores, seat: int) -> float:
         """What these scores are worth to a seat: its lead, or its own score if both can gain."""
         return scores[seat] if self.general_sum else scores[seat] - scores[1 - seat]
+
+    def worst_lead(self, seat: int, seed: int) -> float:
+        """What a forfeit costs: no match with this seed ends with the seat further behind.
+
+        The default suits a game that is scored 1 to 0.
+        """
+        return -1.0
 
     def mean_payoffs(self, outcome: Outcome, rounds: int) -> Scores:
         """What each seat earned a round, by which a general-sum match is judged."""

@@ -33,6 +33,7 @@ class Go(Game):
 
     name = family = "go"
     simultaneous = False
+    played_over_gtp = True
 
     def __init__(
         self,
@@ -65,6 +66,10 @@ class Go(Game):
 
     def numbered_moves(self, seat: int) -> tuple[str, ...]:
         return (*map(name_of, grid(self.size)[::-1].ravel().tolist()), "pass")
+
+    def worst_lead(self, seat: int, seed: int) -> float:
+        """The rival has the whole board."""
+        return (self.komi if seat else -self.komi) - self.size * self.size
 
     def for_people(self) -> Go:
         return self.changed(dead="remove")

@@ -158,6 +158,25 @@ class MatrixGame(Game):
         """What a round with these moves adds to the two scores."""
         return self.points[self.moves.index(moves[0])][self.column_moves.index(moves[1])]
 
+    def worst_lead(self, seat: int, seed: int) -> float:
+        """Each round is lost by the most, until the rounds run out or the rival wins the race."""
+        payoffs = self.side(seat).payoffs
+        most_lost = max(0.0, -float(payoffs.min()))
+        lost = most_lost * self._longest_match(seed)
+        if self.first_to:
+            whole_numbers = not (payoffs % 1).any()
+            nearest_miss = self.first_to - 1 if whole_numbers else self.first_to
+            lost = min(lost, nearest_miss + most_lost)
+        return 0 - lost
+
+    def _longest_match(self, seed: int) -> int:
+        if self.first_to or not self.stop:
+            return self.most_rounds
+        state = self.start(seed)
+        while state.to_move:  # Where chance ends the match does not depend on the moves.
+            state = state.play(self.moves[0], self.column_moves[0])
+        return state.rounds_played
+
     def mean_payoffs(self, outcome: Outcome, rounds: int) -> Scores:
         """A seat that forfeits gets its worst payoff, and its rival at least its security value."""
         means = list(super().mean_payoffs(outcome, rounds))

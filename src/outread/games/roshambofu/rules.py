@@ -80,6 +80,10 @@ class RoShamBoFu(Game):
         first, *later = (HANDS[draw % len(HANDS)] for draw in draws)
         return RoShamBoFuState(bad_hand=first, _later_bad_hands=tuple(later))
 
+    def worst_lead(self, seat: int, seed: int) -> float:
+        """Each round is lost with the bad hand."""
+        return -ROUNDS * (STAKE + BONUS)
+
     def watch(self, seat: int) -> Watcher:
         return HandWatcher(seat, HANDS, ROLES, one_round_mix(STAKE), role_of)
 
