@@ -3,11 +3,19 @@
 import json
 import resource
 import shutil
+import zipfile
+from functools import partial
+from pathlib import Path
 
 import pytest
 
+from outread import OutreadError
+from outread.arena.bot_files import fingerprint
+from outread.arena.versions import keep, restore
 from tests.arena.bots import NOISY, write
 from tests.support import ROOT, run
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 GAME = "rps:rounds=20"
 SAME = ("games.jsonl", "results.json", "standings.csv", "pairings.csv", "cross.csv")
@@ -53,6 +61,53 @@ def test_a_changed_bot_joins_beside_its_old_self(outread, tmp_path):
         ("biased:rock=1", "kaggle:bot.py @2"): 20,
     }
     assert outread(*command, "--json") == result
+
+
+def test_a_ladder_that_lacks_no_game_is_reported_without_running_a_bot(outread, tmp_path):
+    command = ("tournament", GAME, "cycle", "--games=2", "--out=run", "--json")
+    write(tmp_path, "open('ran.log', 'w').close()\ndef agent(): return 1")
+    before = outread(*command, "kaggle:bot.py")
+    for gone in ("ran.log", "run/report.html"):
+        (tmp_path / gone).unlink()
+    assert outread(*command) == before
+    (tmp_path / "bot.py").unlink()  # Only the folder's copy is left.
+    assert outread(*command)["games"] == 2
+    assert (tmp_path / "run" / "report.html").exists()
+    assert not (tmp_path / "ran.log").exists()
+
+
+@pytest.fixture
+def kept(tmp_path):
+    """A results folder with a bot's copy, and the call that unpacks it."""
+    spec, folder = f"kaggle:{write(tmp_path, 'def agent(): return 1')}", tmp_path / "run"
+    folder.mkdir()
+    keep(folder, [(spec, fingerprint(spec))])
+    return folder, partial(restore, folder, spec, fingerprint(spec))
+
+
+@pytest.mark.parametrize("name", ["../../../outside.py", "{tmp}/outside.py"])
+def test_a_copy_that_names_a_place_outside_its_folder_is_refused(kept, tmp_path, name):
+    folder, unpack = kept
+    with zipfile.ZipFile(folder / "bots.zip", "a") as archive:
+        key = archive.namelist()[0].partition("/")[0]
+        archive.writestr(f"{key}/{name.format(tmp=tmp_path)}", "")
+    with pytest.raises(OutreadError, match="damaged"):
+        unpack()
+    assert not (tmp_path / "outside.py").exists()
+
+
+def test_unpacking_follows_no_link(kept, tmp_path):
+    (folder, unpack), outside = kept, write(tmp_path / "mine", "mine", "notes")
+    copy = Path(unpack().removeprefix("kaggle:"))
+    copy.unlink()
+    copy.symlink_to(outside)
+    unpack()
+    assert (copy.read_text(), outside.read_text()) == ("def agent(): return 1", "mine")
+    shutil.rmtree(folder / "versions")
+    (folder / "versions").symlink_to(outside.parent)
+    with pytest.raises(OutreadError, match="leads out of"):
+        unpack()
+    assert list(outside.parent.iterdir()) == [outside]
 
 
 def test_a_version_without_a_copy_keeps_its_games_and_plays_no_more(outread, tmp_path):

@@ -7,10 +7,11 @@ import shlex
 import pytest
 
 from outread import MatrixGame, make_game
-from outread.arena.forfeits import worst_lead
 from outread.arena.ratings import rate
 from outread.core.tally import Tally
 from tests.arena.bots import play, write
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 PAPER, ROCK, SCISSORS = (f"biased:{move}=1" for move in ("paper", "rock", "scissors"))
 KICK = MatrixGame(["left", "right"], [[-1, 2], [3, -1]], rounds=20)
@@ -28,7 +29,7 @@ KICK = MatrixGame(["left", "right"], [[-1, 2], [3, -1]], rounds=20)
     ],
 )
 def test_a_forfeit_costs_the_worst_that_playing_on_could(game, leads):
-    assert [worst_lead(make_game(game), 0, seat) for seat in (0, 1)] == leads
+    assert [make_game(game).worst_lead(seat, seed=0) for seat in (0, 1)] == leads
 
 
 def test_where_chance_ends_a_match_a_forfeit_costs_as_much_as_losing_each_round(tmp_path):
@@ -64,6 +65,22 @@ def test_a_player_that_seldom_takes_a_chance_is_not_called_exact(outread, tmp_pa
     for a in ("kaggle:bot.py", "biased:rock=0.999"):
         result = outread("compare", "rps:rounds=1", a, ROCK, "--max-games=20", "--json")
         assert (result["repeats"], result["exact"]) == (18, False)
+
+
+def test_a_player_known_to_take_a_chance_is_never_called_exact(outread):
+    result = outread("match", "rps:rounds=1", "biased:rock=0.99999", ROCK, "--games=120", "--json")
+    assert (result["draws"], result["exact"]) == (120, False)
+    assert "may take a rare chance" in outread.errors
+
+
+@pytest.mark.parametrize("flags", [["--games=4"], ["--games=8", "--series=2"], ["--games=5"]])
+def test_an_exact_interval_holds_the_mean_over_both_seats(outread, tmp_path, flags):
+    """The rows win 2 whoever plays them, so neither player is ahead."""
+    write(tmp_path, 'moves = ["l", "r"]\npayoffs = [[2, -1], [-1, 1]]\nrounds = 1', "kick.toml")
+    result = outread("match", "kick.toml", "biased:l=1", "biased:l=1", *flags, "--json")
+    low, high = result["interval"]
+    assert result["exact"]
+    assert low < 0 < high if result["games"] % 2 else low == 0 == high
 
 
 def test_copies_of_a_game_do_not_narrow_a_rating():
@@ -104,6 +121,8 @@ def test_seats_can_be_fixed_and_the_need_for_it_is_pointed_out(outread, tmp_path
     assert (result["mean_score"], result["forfeits"]) == (-15, {})
     outread(*command[:3], "random", "--games=2")
     assert "--seat" in outread.errors
+    fixed = outread(*command[:2], "biased:l=1", "biased:M=1", "--seat=0", "--games=4", "--json")
+    assert (fixed["mean_score"], fixed["exact"]) == (10, True)
 
 
 def test_each_opening_is_played_from_both_seats_and_can_be_played_again(outread, tmp_path):

@@ -1,10 +1,10 @@
 """Who plays whom, how often and with which seeds: all that decides a run's results."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple, Self
 
 from outread.arena.fields import PUBLISHED, read_field
@@ -152,15 +152,16 @@ class Plan:
             return derive_seed(self.seed, "rival", str(self.members[b].label))
         return self.seed if (a, b) == (0, 1) else derive_seed(self.seed, "pairing", a, b)
 
-    def check(self) -> None:
-        """Make each player once, so that a mistake shows before anything is played or written."""
+    def check(self, pairs: Iterable[Pair]) -> None:
+        """Make each player of these pairs once, so that a mistake shows before any game."""
         if len(self.members) < 2:
             raise SpecError("a tournament needs two players, or one and a --field")
         if len(self.entrants) > MOST_PLAYERS:
             raise SpecError(f"a tournament may have at most {MOST_PLAYERS} players")
+        playing = set(chain.from_iterable(pairs))
         checked = len(self.entrants) + 1 if self.field in PUBLISHED else len(self.members)
         seat, as_a = self.rules.seats[0], {a for a, _ in self.pairs}
         for place, member in enumerate(self.members[:checked]):
-            if spec := member.plays_as:
+            if place in playing and (spec := member.plays_as):
                 own = seat if place in as_a else 1 - seat
                 close(make_entrant(spec, self.game, own, self.seed, self.rules.for_players))

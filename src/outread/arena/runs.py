@@ -49,6 +49,13 @@ class Run:
                     elif plan.can_play(pair):
                         yield slot, self._kept(slot, next(played), log)
 
+    def unfinished(self) -> list[Pair]:
+        """The pairs that have games to play."""
+        plan = self.plan
+        return [
+            pair for pair in plan.pairs if self.stored[pair] < plan.games and plan.can_play(pair)
+        ]
+
     def _play_missing(
         self, transcribe: bool, workers: int, cluster: str | None
     ) -> Generator[GameResult, None, None]:
@@ -77,15 +84,18 @@ class Run:
 def open_run(
     folder: Path | None, command: str, plan: Plan, *, new_versions: bool = False
 ) -> Iterator[Run]:
-    """Begin a run, or join the one in `folder`. The players are tried before any is entered."""
+    """Begin a run, or join the one in `folder`.
+
+    Players with games to play are tried before any is entered. No other player is ever run.
+    """
     if folder is None:
-        plan.check()
+        plan.check(plan.pairs)
         yield Run(plan)
         return
     settings = Settings.of(command, plan)  # Before any bot loads, since it may then write files.
     is_new = not (folder / stored_settings.FILE).exists()
     if is_new:
-        plan.check()
+        plan.check(plan.pairs)
     with ExitStack() as stack:
         stack.enter_context(_locked(folder))
         games = folder / GAMES_FILE
@@ -93,13 +103,14 @@ def open_run(
             with file_errors(games):
                 played = names_in(games)
             settings = settings.joining(folder, played, new_versions=new_versions)
-            settings.plan.check()
         elif games.exists() and games.stat().st_size:
             raise BadFile(
                 f"{folder}: it has games but no {stored_settings.FILE}; give --out a new folder"
             )
         plan = settings.plan
         run = Run(plan, stack.enter_context(closing(Ledger(plan, games))))
+        if not is_new:
+            plan.check(run.unfinished())
         _check_retired(folder, run)
         if command == "tournament":
             current = [each for each in plan.members if each.plays_as == each.spec]

@@ -41,7 +41,7 @@ class Standings:
         self.extremes[pair] = min(worst, result, key=_merit), max(best, result, key=_merit)
         if slot.number + 1 == self.plan.games and self._is_exact(pair):
             self.exact.add(pair)
-            self.tallies[pair].make_exact()
+            self.tallies[pair].make_exact(len(self.plan.rules.seats))
 
     def _is_exact(self, pair: Pair) -> bool:
         plan = self.plan

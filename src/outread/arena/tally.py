@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from statistics import fmean
 
 from outread.arena.rules import Rules
@@ -42,8 +43,13 @@ class PairingTally(Tally):
             self.payoff.add(fmean(own for own, _ in earned))
             self.rival_payoff.add(fmean(rival for _, rival in earned))
 
-    def make_exact(self) -> None:
-        """Further games would repeat these, so the means have no error."""
+    def make_exact(self, seats: int) -> None:
+        """Further games would repeat these, so the means have no error.
+
+        That is not so if one seat had a game more than the other, and the intervals then stay.
+        """
+        if self.margin.count % seats:
+            return
         for mean in (self.margin, self.payoff, self.rival_payoff):
             mean.squares = 0
 
@@ -91,6 +97,16 @@ class Repeats:
             self.count += 1
         elif len(self.seen) < REMEMBERED_GAMES:
             self.seen.add(result.digest)
+
+    def add_series(self, series: Sequence[GameResult]) -> None:
+        """Count a series as one game, since its players carry on from each game to the next."""
+        digest = blake2b("".join(each.digest for each in series).encode()).hexdigest()
+        forfeit = next((each.forfeit for each in series if each.forfeit), None)
+        self.add(series[0]._replace(digest=digest, forfeit=forfeit))
+
+    def never_vary(self, seats: int) -> bool:
+        """Whether there are repeats, and every game went as the first from its seat did."""
+        return self.count > 0 and len(self.seen) == seats == self.games - self.count
 
     def warning(self) -> str | None:
         if self.count <= WORRYING_REPEATS * self.games:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -49,7 +50,11 @@ def restore(folder: Path, spec: str, files: Fingerprint) -> str | None:
     if not path.exists():
         return None
     with _reading(path) as archive:
-        entries = [each for each in archive.infolist() if each.filename.startswith(f"{key}/")]
+        entries = [
+            each
+            for each in archive.infolist()
+            if each.filename.startswith(f"{key}/") and not each.is_dir()
+        ]
         if sum(each.file_size for each in entries) > 2 * LARGEST_BUNDLE:
             raise zipfile.BadZipFile
         copies = {
@@ -58,11 +63,16 @@ def restore(folder: Path, spec: str, files: Fingerprint) -> str | None:
         }
         if any(Path(name).anchor or ".." in Path(name).parts for name in copies):
             raise zipfile.BadZipFile
-    if SPEC not in copies:
-        return None
-    sent, root = copies.pop(SPEC)[0].decode(), folder / FOLDER / key
+        if SPEC not in copies:
+            return None
+        sent = copies.pop(SPEC)[0].decode()
+    root = folder / FOLDER / key
     writable = {name: (data, mode | 0o600) for name, (data, mode) in copies.items()}
     with file_errors(root):
+        if root.parent.is_symlink() or root.is_symlink():
+            raise BadFile(f"{root.parent}: it leads out of the results folder; delete it")
+        if root.exists():
+            shutil.rmtree(root)  # What is there may be stale, or a link to somewhere else.
         return FileBundle(writable, {spec: sent}).unpack(root)[spec]
 
 
@@ -71,7 +81,7 @@ def _reading(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with file_errors(path), zipfile.ZipFile(path) as archive:
             yield archive
-    except (zipfile.BadZipFile, zlib.error):
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError):
         raise BadFile(
             f"{path}: the file is damaged; without it, only bots that have changed cannot play on"
         ) from None

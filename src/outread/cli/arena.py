@@ -21,7 +21,7 @@ MOST_GAMES = 1_000_000_000
 LEAST_MOVE_SECONDS = 0.001
 MOST_MOVE_SECONDS = 86_400
 LONGEST_OPENING = 100
-EXACT = "The result is exact: no player takes a chance, so further games would only repeat these."
+EXACT = "The result is exact: the games show no chance, so further ones would only repeat these."
 SLOWEST_SHOWN = 10
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 

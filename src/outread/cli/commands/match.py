@@ -32,6 +32,10 @@ from outread.core.game import Game, Json
 LONGEST_SERIES = 100_000
 WINS = ("wins", "draws", "losses", "mean score (95% interval)")
 PAYOFFS = ("its payoff a round (95% interval)", "its rival's")
+UNVARIED = (
+    "every game repeated the first from its seat, but a player may take a rare chance, "
+    "which the interval does not allow for"
+)
 
 
 def command(
@@ -80,17 +84,19 @@ def command(
     ):
         for results in play_ranges([wanted], executor, workers):
             total.add_series(results)
+            repeats.add_series(results)
             for place, result in zip(places, results, strict=True):
                 place.add_series([result])
-                repeats.add(result)
                 times.add(names, result.times)
                 if log:
                     GameLog(log, game).add(pairing, result)
             advance(series)
     warn([seat_warning(pairing.game, rules, [total])])
-    if exact := series == 1 and Exactness().holds(pairing, repeats):
+    if exact := Exactness().holds(pairing, repeats):
         for tally in (total, *places):
-            tally.make_exact()
+            tally.make_exact(len(rules.seats))
+    elif repeats.never_vary(len(rules.seats)):
+        warn([UNVARIED])
     if only:
         logged = entry(game, pairing, results[(only - 1) % series])
         if as_json:

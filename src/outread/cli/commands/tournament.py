@@ -92,9 +92,7 @@ def command(
         _show_ratings(results)
         _show_cross_table(results)
     if exact := sum(row["exact"] for row in results["pairings"]):
-        show(
-            f"{exact} of {len(results['pairings'])} pairings are exact: no player takes a chance.\n"
-        )
+        show(f"{exact} of {len(results['pairings'])} pairings are exact: their games repeat.\n")
     show_times(run.times)
     for row in results["players"]:
         for cause, count in row["forfeits"].items():
