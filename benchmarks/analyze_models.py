@@ -41,6 +41,9 @@ def models(game: MatrixGame, people: int, rounds: int, chance: random.Random) ->
                 for truth, each in zip(truths, own, strict=True)
                 if key in each.parameters
             ]
+            if len(both) < 3:
+                recovery.append([model, key, len(both), "-", "-"])
+                continue
             true, fitted = np.array(both).T
             error, link = np.median(np.abs(true - fitted)), np.corrcoef(true, fitted)[0, 1]
             recovery.append([model, key, len(both), f"{error:.3f}", f"{link:.2f}"])

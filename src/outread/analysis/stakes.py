@@ -25,6 +25,11 @@ def is_opposed(game: MatrixGame) -> bool:
     return not ((own[:, None] > own) & (theirs[:, None] > theirs)).any()
 
 
+def are_opposites(payoffs: Floats) -> bool:
+    """There are two moves, and each pays what the other would have cost, as in matching pennies."""
+    return len(payoffs) == 2 and not payoffs.sum(axis=0).any()
+
+
 def steps_up(game: MatrixGame, seat: int) -> Ints | None:
     """The move that beats each move, if three of them go round as rock, paper and scissors do."""
     wins = results(game, seat) > 0

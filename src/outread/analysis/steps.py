@@ -12,7 +12,7 @@ from outread.analysis.habits import same_rules
 from outread.analysis.people import Person, batches, examine
 from outread.analysis.reading.log import Log, PersonRounds
 from outread.analysis.result import Analysis
-from outread.analysis.stakes import cooperative_move, is_opposed
+from outread.analysis.stakes import are_opposites, cooperative_move, is_opposed
 from outread.arena.executors import JOBS_PER_WORKER, in_order, open_executor
 from outread.catalog import PLAYERS, GameSpec, default_player, make_game, resolve_player
 from outread.core.errors import SpecError, quoted
@@ -65,8 +65,9 @@ def analyze_log(
         players = [*PLAYERS[game.family]]
     if all((record.rival_moves == MISSED).all() for record in log.records):
         notes.append(
-            "The log has one side only: nothing is said of wins and losses, "
-            "and in replay our players answer with moves of their own."
+            "The log has one side only: nothing is said of wins, losses or strategies, and in "
+            "replay our players answer with moves of their own. If a column has the other side "
+            "or numbers the pairs, name it: --columns opponent_move=NAME or --columns pair=NAME."
         )
     for name, count in log.left_out.items():
         notes.append(f"Rows of another game, {quoted(name)}, were left out: {count:,}.")
@@ -80,6 +81,11 @@ def analyze_log(
         notes.append(
             "In this game best-reply and win-stay-lose-shift are the same rule. "
             "People whom they fit alike are counted under win-stay-lose-shift."
+        )
+    if fit and any(are_opposites(game.side(seat).payoffs) for seat in seats):
+        notes.append(
+            "In this game experience-weighted-attraction is fictitious-play with another "
+            "sensitivity. People whom they fit alike are counted under fictitious-play."
         )
     seed = resolve_seed(seed)
     examine_batch = partial(examine, game, players, seed, fit)

@@ -53,7 +53,7 @@ def fit_models(record: PersonRounds, game: MatrixGame) -> tuple[Model, ...]:
             [rules.best_reply(record, side.payoffs), learners.logit_reply()],
             [learners.reinforcement()],
             [beliefs],
-            [learners.attraction(beliefs)],
+            learners.attraction(beliefs),
         ]
     models = [
         min((_model(name, estimate, rounds) for estimate in each), key=lambda model: model.bic)

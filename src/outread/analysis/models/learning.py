@@ -16,7 +16,7 @@ L-BFGS-B finds the same peaks, but its BLAS threads make it several times slower
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 import numpy as np
@@ -24,6 +24,7 @@ from scipy.optimize import minimize
 
 from outread.analysis.models.rules import Estimate
 from outread.analysis.reading.log import NEW_GAME, PersonRounds
+from outread.analysis.stakes import are_opposites
 from outread.core.arrays import Floats, Ints
 from outread.core.kernels import kernel
 from outread.prediction.habits.situations import MISSED
@@ -48,36 +49,48 @@ class Learners:
 
     def reinforcement(self) -> Estimate:
         grid = product(SHARPNESSES, (*MEMORIES[:-1], 0.99), [0.0], [0.0])
-        point, fit = self._maximise([[*grid]], free=2, delta_rule=True)
+        point, fit = self._maximise(grid, free=2, delta_rule=True)
         return Estimate({"learning_rate": 1 - point[MEMORY], **self._sensitivity(point)}, fit)
 
     def logit_reply(self) -> Estimate:
-        point, fit = self._maximise([[*product(SHARPNESSES, [0.0], [1.0], [0.0])]], free=1)
+        point, fit = self._maximise(product(SHARPNESSES, [0.0], [1.0], [0.0]), free=1)
         return Estimate(self._sensitivity(point), fit)
 
     def fictitious_play(self) -> Estimate:
-        point, fit = self._maximise([[*product(SHARPNESSES, MEMORIES, [1.0], [0.0])]], free=2)
+        point, fit = self._maximise(product(SHARPNESSES, MEMORIES, [1.0], [0.0]), free=2)
         return Estimate({"memory": point[MEMORY], **self._sensitivity(point)}, fit)
 
-    def attraction(self, beliefs: Estimate) -> Estimate:
-        """One search may start where fictitious play ended, so the fit is never the worse."""
+    def attraction(self, beliefs: Estimate) -> list[Estimate]:
+        """Two forms, without κ and with it, since only a game's first rounds tell κ from λ.
+
+        Where the two moves' payoffs are opposites, δ only multiplies λ by (1 + δ) / 2. It is then
+        no parameter, and the first form is fictitious play.
+        """
+        grid = [*product((0.02, *SHARPNESSES[:3]), MEMORIES[2:], (0.0, 0.5, 1.0), [0.8])]
+        cumulating = self._attraction(grid, free=4)
+        if are_opposites(self.payoffs):
+            named = cumulating.parameters
+            named["sensitivity"] *= (1 + named.pop("imagination")) / 2
+            return [beliefs, cumulating]
+        grid = [*product(SHARPNESSES[:-1], MEMORIES[::2], (0.0, 0.5), [0.0])]
+        # The search may start where fictitious play ended, so its fit is never the worse.
         sharpness = math.asinh(beliefs.parameters["sensitivity"] * self.scale)
-        grids = [
-            [*product(SHARPNESSES[:-1], MEMORIES[::2], (0.0, 0.5), [0.0])],
-            [*product((0.02, *SHARPNESSES[:3]), MEMORIES[2:], (0.0, 0.5, 1.0), [0.8])],
-        ]
-        grids[0].append((sharpness, beliefs.parameters["memory"], 1.0, 0.0))
-        point, fit = self._maximise(grids, free=4)
-        named = dict(zip(("memory", "imagination", "cumulation"), point[MEMORY:], strict=True))
+        grid.append((sharpness, beliefs.parameters["memory"], 1.0, 0.0))
+        return [self._attraction(grid, free=3), cumulating]
+
+    def _attraction(self, grid: Iterable[Sequence[float]], free: int) -> Estimate:
+        point, fit = self._maximise(grid, free)
+        names = ("memory", "imagination", "cumulation")
+        named = dict(zip(names, point[MEMORY:free], strict=False))
         return Estimate(named | self._sensitivity(point), fit)
 
     def _sensitivity(self, point: Sequence[float]) -> dict[str, float]:
         return {"sensitivity": math.sinh(point[SHARPNESS]) / self.scale}
 
     def _maximise(
-        self, grids: Sequence[Sequence[Sequence[float]]], free: int, *, delta_rule: bool = False
+        self, grid: Iterable[Sequence[float]], free: int, *, delta_rule: bool = False
     ) -> tuple[list[float], float]:
-        """Climb from the best point of each grid. Only the first `free` coordinates move."""
+        """Climb from the best point of the grid. Only the first `free` coordinates move."""
         nudges = np.vstack((np.zeros(4), NUDGE * np.eye(4)[:free]))
         bounds = [(0.0, SHARPEST), *[(0.0, 1.0)] * (free - 1)]
 
@@ -88,21 +101,20 @@ class Learners:
             costs = -fits(np.concatenate((moving, fixed)) + nudges) / len(self.rounds)
             return float(costs[0]), (costs[1:] - costs[0]) / NUDGE
 
-        peaks = []
-        for grid in map(np.array, grids):
-            start = grid[fits(grid).argmax()]
-            found = minimize(
-                cost,
-                start[:free],
-                (start[free:],),
-                method="TNC",
-                jac=True,
-                bounds=bounds,
-                options={"ftol": 1e-7, "maxfun": 80},
-            )
-            peaks += [start, np.concatenate((found.x, start[free:]))]
-        heights = fits(np.array(peaks))
-        return peaks[heights.argmax()].tolist(), float(heights.max())
+        points = np.array([*grid])
+        start = points[fits(points).argmax()]
+        found = minimize(
+            cost,
+            start[:free],
+            (start[free:],),
+            method="TNC",
+            jac=True,
+            bounds=bounds,
+            options={"ftol": 1e-7, "maxfun": 80},
+        )
+        ends = np.array([start, np.concatenate((found.x, start[free:]))])
+        heights = fits(ends)
+        return ends[heights.argmax()].tolist(), float(heights.max())
 
 
 @kernel
