@@ -3,6 +3,7 @@
 import gzip
 import io
 import lzma
+import math
 import re
 import zipfile
 import zlib
@@ -18,6 +19,8 @@ from outread.core.sheets.workbook import workbook_sheets
 
 LARGEST_FILE = 1024 * MEGABYTE
 """The limit for a file, and for all that it unpacks to."""
+WORKBOOK_MARKUP = 4
+"""A workbook may unpack to this many times the limit. It is mostly markup, and is read in parts."""
 DEEPEST_PACKING = 3
 
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
@@ -77,12 +80,11 @@ class _Reader:
         else:
             yield text_sheet(where, data, self.encoding, self.is_heading)
 
-    def _reserve(self, size: int) -> None:
-        self.room -= size
+    def _reserve(self, size: int, allowance: int = 1) -> None:
+        self.room -= math.ceil(size / allowance)
         if self.room < 0:
-            raise BadFile(
-                f"{self.path}: it unpacks to over the limit of {self.limit / MEGABYTE:g} MB"
-            )
+            limit = allowance * self.limit / MEGABYTE
+            raise BadFile(f"{self.path}: it unpacks to over the limit of {limit:g} MB")
 
     def _gunzip(self, where: str, data: bytes) -> bytes:
         with _damage(where, ".gz file"), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
@@ -94,10 +96,12 @@ class _Reader:
     def _archive(self, where: str, data: bytes, depth: int) -> Iterator[Sheet]:
         with _damage(where, ".xlsx workbook or .zip file"):
             archive = zipfile.ZipFile(io.BytesIO(data))
-        self._reserve(sum(part.file_size for part in archive.infolist()))
+        size = sum(part.file_size for part in archive.infolist())
         if "[Content_Types].xml" in archive.namelist():
+            self._reserve(size, WORKBOOK_MARKUP)
             yield from workbook_sheets(where, data)
             return
+        self._reserve(size)
         if "content.xml" in archive.namelist():
             raise NoSheet(f"{where}: an OpenDocument file; save it as .xlsx or CSV")
         parts = sorted(filter(_is_content, archive.infolist()), key=lambda part: part.filename)
@@ -147,6 +151,7 @@ def _damage(where: str, kind: str) -> Iterator[None]:
         lzma.LZMAError,
         EOFError,
         OSError,
+        OverflowError,
         RuntimeError,
         ValueError,
     ):

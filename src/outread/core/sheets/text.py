@@ -39,6 +39,8 @@ def text_sheet(
     titles = _titles(opening, is_heading)
     opening = "".join(titles) + opening[sum(map(len, titles)) :]
     separator = max(SEPARATORS, key=lambda each: _fit(opening, each, is_heading))
+    if separator not in opening and _is_spaced(opening, is_heading):
+        separator = " "
     lines = chain(titles, islice(text, len(titles), None))
     length = max(data.count(b"\n"), data.count(b"\r"))
     return Sheet(where, _text_rows(where, lines, separator), length, guess=guess)
@@ -78,6 +80,15 @@ def _fit(opening: str, separator: str, is_heading: Callable[[str], bool]) -> tup
         )
     headings = max((sum(map(is_heading, row)) for row in rows), default=0)
     return headings if headings > 1 else 0, sum(map(len, rows))
+
+
+def _is_spaced(opening: str, is_heading: Callable[[str], bool]) -> bool:
+    """Spaces also part words, so the first line must be headings, with a cell below each."""
+    with suppress(csv.Error):
+        rows = csv.reader(io.StringIO(opening, newline=""), delimiter=" ", skipinitialspace=True)
+        header, first = next(rows, []), next(rows, [])
+        return len(header) == len(first) and sum(map(is_heading, header)) > 1
+    return False
 
 
 def _text_rows(where: str, lines: Iterable[str], separator: str) -> Iterator[Row]:

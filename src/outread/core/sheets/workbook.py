@@ -8,6 +8,8 @@ from contextlib import closing, contextmanager
 from outread.core.errors import BadFile, quoted
 from outread.core.sheets.sheet import Row, Sheet, as_typed
 
+EXCEL_ROWS = 1 << 20
+
 
 def workbook_sheets(where: str, data: bytes) -> Iterator[Sheet]:
     import openpyxl
@@ -28,7 +30,13 @@ def workbook_sheets(where: str, data: bytes) -> Iterator[Sheet]:
 
 def _tab_rows(where: str, rows: Iterator[Sequence[object]]) -> Iterator[Row]:
     with _workbook_errors(where):
+        filled = 0
         for line, values in enumerate(rows, 1):
+            if values:
+                filled = line
+            elif line - filled > EXCEL_ROWS:
+                # openpyxl makes up every empty row before one whose number is damaged.
+                raise ValueError("a row's number is too high")
             yield line, list(map(as_typed, values))
 
 
