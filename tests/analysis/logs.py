@@ -6,6 +6,8 @@ from textwrap import dedent
 import pytest
 
 import outread
+from outread.analysis.reading.log import read_log
+from outread.core.progress import no_progress
 
 
 def write(folder, text, name="log.csv", encoding="utf-8"):
@@ -59,3 +61,23 @@ def pairs(person):
         for move, count in row.items()
         if count
     }
+
+
+PIECES = [b",", b"\n", b'"', b"\0", b"\xff", b"-1", b"1e999", b"9" * 30, b"NA", b"{", b"]", b".7."]
+
+
+def damaged(data, chance):
+    for _ in range(chance.randint(1, 4)):
+        start = chance.randrange(len(data) + 1)
+        end, source = start + chance.choice((0, 1, 1, 8, 60)), chance.randrange(len(data) + 1)
+        piece = chance.choice([b"", chance.choice(PIECES), data[source : source + 40]])
+        data = data[:start] + piece + data[end:]
+    return data
+
+
+def assert_read_or_refused(path, game, options):
+    try:
+        fine = read_log(path, game, options, no_progress).rounds > 0
+    except outread.OutreadError as error:
+        fine = len(str(error).splitlines()) == 1
+    assert fine

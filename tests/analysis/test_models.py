@@ -34,7 +34,9 @@ def test_the_model_that_made_a_long_log_is_first_and_as_likely_as_the_truth(mode
     best = analysis.players[0].models[0]
     assert (best.name, analysis.groups[0].models[model]) == (model, 1)
     # Twice the gain over the true parameters is chi-squared, with at most 4 degrees of freedom.
-    assert -1e-5 < best.log_likelihood - sum(math.log(odds) for *_, odds in rounds) < 8
+    true_fit = sum(math.log(odds) for *_, odds in rounds)
+    spared = max(len(truth) - len(best.parameters), 0) * math.log(3000) / 2
+    assert -1e-5 - spared < best.log_likelihood - true_fit < 8
     assert best.bic == pytest.approx(
         len(best.parameters) * math.log(3000) - 2 * best.log_likelihood
     )
@@ -52,6 +54,21 @@ def test_in_pennies_two_models_and_two_habits_are_one_rule():
         second.bic,
     )
     assert {"beat-last", "win-stay-lose-shift"} <= {habit.name for habit in person.habits}
+
+
+def test_in_pennies_weighted_attraction_is_fictitious_play_with_another_sensitivity():
+    truth = {"memory": 0.8, "imagination": 0.4, "cumulation": 0, "sensitivity": 5}
+    rounds = [
+        *play("experience-weighted-attraction", truth, PENNIES.payoffs, 300, random.Random(0))
+    ]
+    same = truth | {"imagination": 1, "sensitivity": 5 * (1 + 0.4) / 2}
+    again = play("experience-weighted-attraction", same, PENNIES.payoffs, 300, random.Random(0))
+    assert np.allclose(rounds, [*again])
+    analysis = fitted(rounds, PENNIES.moves, game=PENNIES)
+    first, second, *_ = analysis.players[0].models
+    assert (first.name, second.name) == ("fictitious-play", "experience-weighted-attraction")
+    assert (first.bic, first.parameters) == (second.bic, second.parameters)
+    assert any("another sensitivity" in note for note in analysis.notes)
 
 
 def test_one_side_has_chance_and_a_bias_and_nobody_has_nothing(tmp_path):
@@ -89,6 +106,30 @@ def test_strategy_shares_are_those_of_a_direct_search_and_near_the_planted():
     # Always defecting is never mistaken, so its interval is a binomial one.
     interval = group.measures["strategies"]["always-defect"].interval
     assert interval == pytest.approx((0.3 - 0.064, 0.3 + 0.064), abs=0.012)
+
+
+def test_pairs_that_each_session_numbers_give_the_partners_moves():
+    """Dal Bó and Fréchette's own file has `date` and `group`, and no partner's choice."""
+    chance, full, bare = random.Random(2), [], []
+    for date in (70501, 70502):
+        numbers = {}
+        rows = session(["grim", "always-defect", "tit-for-tat"] * 2, 6, 0.75, 0.05, chance)
+        for couple in zip(rows, rows, strict=True):
+            taken = numbers.setdefault(couple[0]["game"], {})
+            group = taken.setdefault(couple[0]["id"], len(taken))
+            for row in couple:
+                place = {"id": f"{date}{row['id']}", "match": row["game"], "round": row["period"]}
+                full.append(place | {"choice": row["choice"], "other_choice": row["other.choice"]})
+                bare.append(place | {"date": date, "group": group, "coop": row["choice"] == "c"})
+    options = {"game": "dilemma", "where": "match>2", "players": []}
+    assert outread.analyze(bare, **options).as_json() == outread.analyze(full, **options).as_json()
+
+
+def test_one_is_guessed_to_be_cooperation(tmp_path):
+    log = "id,period,choice,other_choice\n1,1,1,0\n1,2,1,1\n"
+    analysis = as_told(tmp_path, log, game="dilemma")
+    assert analysis.players[0].moves == {"cooperate": 2, "defect": 0}
+    assert "win stay" not in str(analysis)
 
 
 def test_a_dilemma_is_reported_in_its_own_terms(tmp_path):

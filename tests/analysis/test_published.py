@@ -6,10 +6,18 @@ import random
 import pytest
 
 import outread
-from outread.analysis.reading.log import read_log
 from outread.analysis.reading.options import ReadOptions
-from outread.core.progress import no_progress
-from tests.analysis.logs import analyze, as_told, pairs, people, refusal, sizes, write
+from tests.analysis.logs import (
+    analyze,
+    as_told,
+    assert_read_or_refused,
+    damaged,
+    pairs,
+    people,
+    refusal,
+    sizes,
+    write,
+)
 
 PENNIES = outread.MatrixGame(["heads", "tails"], [[1, -1], [-1, 1]])
 
@@ -253,27 +261,26 @@ def test_a_refusal_hides_an_address_in_the_cell_that_it_names(tmp_path):
     assert "192.0" not in refusal(tmp_path, "player,round,move\n192.0.2.1,1,R\n192.0.2.1,1,P\n")
 
 
-PIECES = [b",", b"\n", b'"', b"\0", b"\xff", b"-1", b"1e999", b"9" * 30, b"NA", b"{", b"]", b".7."]
+@pytest.mark.parametrize(
+    "row", ["Ana,1,practice,R", ",1,3,R", "Ana,,3,R"], ids=["round", "player", "game"]
+)
+def test_a_stray_row_is_refused_with_the_flag_that_leaves_it_out(tmp_path, row):
+    log = f"player,match,round,move\nAna,1,1,R\n{row}\nAna,1,2,P\n"
+    assert sizes(as_told(tmp_path, log)) == {"Ana": (2, 0)}
 
 
-def damaged(data, chance):
-    for _ in range(chance.randint(1, 4)):
-        start = chance.randrange(len(data) + 1)
-        end, source = start + chance.choice((0, 1, 1, 8, 60)), chance.randrange(len(data) + 1)
-        piece = chance.choice([b"", chance.choice(PIECES), data[source : source + 40]])
-        data = data[:start] + piece + data[end:]
-    return data
+def test_a_group_that_is_a_condition_makes_no_pairs(tmp_path):
+    log = "id,group,match,round,move\n1,a,1,1,R\n2,a,1,1,P\n3,b,1,1,S\n"
+    assert {person.score for person in analyze(tmp_path, log).players} == {None}
+    log += "4,b,1,1,S\n"
+    assert {person.score for person in analyze(tmp_path, log, by="group").players} == {None}
 
 
 @pytest.mark.parametrize("log", [BOTS, OTREE, JSPSYCH, PSYCHOPY, ROLES, TWO_GAMES, LINES], ids=len)
 def test_a_damaged_log_gives_a_result_or_one_line(tmp_path, log):
-    chance, path, outcomes = random.Random(0), write(tmp_path, ""), set()
+    chance, path = random.Random(0), write(tmp_path, "")
     game = PENNIES if log == ROLES else outread.make_game("rps")
     options = ReadOptions(moves={"0": "rock", "1": "paper"} if log == JSPSYCH else {})
     for _ in range(100):
         path.write_bytes(damaged(log.encode(), chance))
-        try:
-            outcomes.add(read_log(path, game, options, no_progress).rounds > 0)
-        except outread.OutreadError as error:
-            outcomes.add(len(str(error).splitlines()) == 1)
-    assert outcomes == {True}
+        assert_read_or_refused(path, game, options)

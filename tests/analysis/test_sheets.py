@@ -13,8 +13,9 @@ import pytest
 
 import outread
 from benchmarks.habit_logs import HEADER, simulate
+from outread.analysis.reading.options import ReadOptions
 from outread.core.sheets import read_sheets
-from tests.analysis.logs import refusal, write
+from tests.analysis.logs import assert_read_or_refused, damaged, refusal, write
 
 ROWS = [
     [str(cell) for cell in row]
@@ -48,10 +49,17 @@ def workbook(*sheets):
 
 def zipped(**files):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name.replace("_dot_", "."), data)
+            archive.writestr(
+                zipfile.ZipInfo(name.replace("_dot_", ".")), data, zipfile.ZIP_DEFLATED
+            )
     return out.getvalue()
+
+
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 OBJECTS = [
@@ -106,6 +114,15 @@ SAVED = {
     "xlsx with a cover": workbook([["About", "this log"]], [], [HEADER, *ROWS]),
     "xlsx in two sheets": workbook([HEADER, *ROWS[:80]], [HEADER, *ROWS[80:]]),
 }
+SMALL = {
+    "gzip": gzip.compress(text(ROWS[:6]).encode(), mtime=0),
+    "zip": zipped(a_dot_csv=text(ROWS[:3]), b_dot_json=json.dumps(OBJECTS[80:83])),
+    "json": json.dumps({"trials": OBJECTS[:6]}).encode(),
+    "json lines": "\n".join(map(json.dumps, OBJECTS[:6])).encode(),
+    "json columns": pandas.DataFrame(OBJECTS[:6]).to_json().encode(),
+    "xlsx": zipped(**unzipped(workbook([HEADER, *ROWS[:6]])) | {"docProps/core.xml": "<undated/>"}),
+}
+"""None holds the time of day, so the same damage is done in every run."""
 
 
 def result(folder, data):
@@ -152,6 +169,45 @@ def test_the_limit_holds_for_what_a_file_unpacks_to(tmp_path, pack):
     assert len([*next(read_sheets(path, None, str.isalpha, limit=7011)).rows]) == 1001
     with pytest.raises(outread.OutreadError, match="over the limit"):
         next(read_sheets(path, None, str.isalpha, limit=7010))
+
+
+def test_a_workbook_may_unpack_to_four_times_the_limit(tmp_path):
+    (path := tmp_path / "log").write_bytes(SAVED["xlsx"])
+    quarter = sum(map(len, unzipped(SAVED["xlsx"]).values())) // 4
+    sheets = read_sheets(path, None, str.isalpha, limit=quarter + 1)
+    assert len([*next(sheets).rows]) == 243
+    with pytest.raises(outread.OutreadError, match="unpacks to over the limit"):
+        next(read_sheets(path, None, str.isalpha, limit=quarter - 1))
+
+
+def test_spaces_part_the_cells_of_a_file_with_no_other_separator(tmp_path):
+    path = write(tmp_path, '"id" "round" "move"\n"Jo Doe" 1 "rock"\n"Jo Doe" 2 NA\n')
+    (person,) = outread.analyze(path, players=[]).players
+    assert (person.player, person.rounds, person.missed) == ("Jo Doe", 2, 1)
+
+
+def in_workbook(change):
+    parts, sheet = unzipped(SMALL["xlsx"]), "xl/worksheets/sheet1.xml"
+    return zipped(**parts | {sheet: change(parts[sheet])})
+
+
+def test_a_workbook_with_a_damaged_row_number_is_refused(tmp_path):
+    data = in_workbook(lambda xml: xml.replace(b'<row r="3"', b'<row r="99999999999"'))
+    with pytest.raises(outread.OutreadError, match="not a whole"):
+        result(tmp_path, data)
+
+
+@pytest.mark.parametrize("form", [*SMALL, "sheet"])
+def test_a_damaged_file_gives_a_result_or_one_line(tmp_path, form):
+    chance, path, game = random.Random(0), tmp_path / "log", outread.make_game("rps")
+    path.write_bytes(SMALL.get(form, SMALL["xlsx"]))
+    assert outread.analyze(path, players=[]).rounds == 6
+    for _ in range(40 if form in ("xlsx", "sheet") else 200):
+        if form == "sheet":
+            path.write_bytes(in_workbook(lambda xml: damaged(xml, chance)))
+        else:
+            path.write_bytes(damaged(SMALL[form], chance))
+        assert_read_or_refused(path, game, ReadOptions())
 
 
 def test_one_file_of_an_archive_can_be_chosen(tmp_path):

@@ -10,6 +10,7 @@ from outread.analysis.reading.cells import Vocabulary, folded, is_number, natura
 from outread.analysis.reading.headings import PEOPLE, RIVALS
 from outread.analysis.reading.options import flag
 from outread.analysis.reading.table import Table
+from outread.analysis.stakes import cooperative_move
 
 MOST_VALUES = 8
 """A column with more values than this does not sort rows into kinds."""
@@ -85,6 +86,8 @@ def flags_for_moves(
         return [flag("moves", {"CODE": "MOVE"})]
     moves = [*words.moves[0]]
     if all(map(is_number, unknown)) and not words.codes and len(unknown) > 1:
+        if unknown == ["0", "1"] and (nice := cooperative_move(words.game)) is not None:
+            moves = [moves[1 - nice], moves[nice]]  # By custom, 1 is to cooperate.
         return [flag("moves", dict(zip(unknown, moves + [""] * len(unknown), strict=False)))]
     if not any(map(words.is_move, cells)):
         return [flag("moves", dict.fromkeys(unknown, "MOVE"))]

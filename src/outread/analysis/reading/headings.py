@@ -110,6 +110,11 @@ KIND_OF_PLAYER = _joined(("", "player", "agent"), ("type", "kind")) | {"agent", 
 GAMES = _joined(("game", "supergame", "match", "session", "block"), _NUMBERS)
 """History runs within the rows that agree on every one of these."""
 
+MATCHING_GROUPS = _joined(("group",), _NUMBERS)
+"""z-Tree numbers the pairs of each game so. Elsewhere, a group is often a condition."""
+SITTINGS = frozenset({"date", "treatment"})
+"""Each of their values may number its own pairs."""
+
 EXPORTED = frozenset({"match", "game", "participant", "opponent", "seat"})
 """Together, the mark of `outread export`, where `game` is the name of the game."""
 

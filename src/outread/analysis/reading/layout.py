@@ -16,7 +16,9 @@ from outread.analysis.reading.headings import (
     IS_MACHINE,
     KIND_OF_PLAYER,
     MACHINES,
+    MATCHING_GROUPS,
     PEOPLE,
+    SITTINGS,
     key_of,
 )
 from outread.analysis.reading.options import BY_FILE, Condition, ReadOptions, flag
@@ -60,6 +62,8 @@ class Layout(NamedTuple):
     where: tuple[tuple[int, Condition], ...]
     tool: str | None
     """The program that wrote it, if that logs other trials than rounds."""
+    room: tuple[int, ...]
+    """Columns that may tell who met whom, where more than two rows share a game and a round."""
 
     def value_columns(self) -> set[int | None]:
         """Those that say what happened in a round, and so cannot explain what is wrong with it."""
@@ -145,9 +149,22 @@ class _Header:
         exported = set(self.keys) >= EXPORTED
         if exported and "payoff" not in self.given:  # Its score is a running total.
             sides = tuple(side._replace(payoff=None) for side in sides)
+        room = self._room(game, pair, groups) if sides[0].rival_move is None else ()
         return Layout(
-            sides, number, game, name, exported, seat, pair, bot, groups, chosen, self.tool
+            sides, number, game, name, exported, seat, pair, bot, groups, chosen, self.tool, room
         )
+
+    def _room(
+        self, game: Sequence[int], pair: int | None, compared: Sequence[int | None]
+    ) -> tuple[int, ...]:
+        free = [n for n in range(len(self.keys)) if n not in self.taken]
+        groups = [n for n in free if game and self.keys[n] in MATCHING_GROUPS and n not in compared]
+        if pair is None and not groups:
+            return ()
+        sittings = [n for n in free if self.keys[n] in SITTINGS]
+        # A date that has each row's own time in it is no sitting.
+        rows = len(self.table.opening)
+        return (*groups, *(n for n in sittings if 2 * len(self.table.values(n)) <= rows))
 
     def _sides(self, number: int | None, game: Sequence[int]) -> tuple[PlayerColumns, ...]:
         two_sided = any(self.given.get(role) is not None for role in TWO_SIDED)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from outread.analysis.reading.cells import Vocabulary, folded, natural
-from outread.analysis.reading.options import JOIN, ReadOptions, flag
+from outread.analysis.reading.options import BY_FILE, JOIN, ReadOptions, flag
 from outread.analysis.reading.outcomes import Audit
 from outread.analysis.reading.pairing import changes, pair_up
 from outread.analysis.reading.remarks import remarks
@@ -234,7 +234,10 @@ class _Arranger:
             f"{here.table.at(lines[1])}: round {self.table[ROUND, again]} of "
             f"{quoted(key.player)} is repeated from {earlier}"
         )
-        return BadFile(message + _remedy_for_repeat(here, lines) if here is there else message)
+        if here is there:
+            return BadFile(message + _remedy_for_repeat(here, lines))
+        leaving = flag("where", f"{BY_FILE}!={here.table.label}")
+        return BadFile(f"{message}; if one is a copy of the other, try {leaving}")
 
     def _steps(self, order: Ints, people: Ints, games: Ints) -> Ints:
         steps: Ints = np.diff(self.table[ROUND, order], prepend=0)
@@ -303,7 +306,9 @@ def _remedy_for_repeat(source: Source, lines: tuple[int, int]) -> str:
                 f"; {quoted(table.name(column))} tells them apart; if it is another {role}, try "
                 + flag("columns", {role: JOIN.join(map(table.name, columns))})
             )
-    return "" if layout.game else "; if it is another game, name its column: --columns game=NAME"
+    if layout.game:
+        return "; to take the rows in their order, try --columns round="
+    return "; if it is another game, name its column: --columns game=NAME"
 
 
 def _natural_cells(cells: Sequence[str]) -> list[object]:

@@ -1,6 +1,7 @@
 """Where each side has a row of its own, as in oTree, the other's move is the opponent's."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +19,9 @@ from outread.analysis.reading.rows import (
 )
 from outread.core.arrays import Bools, Ints
 from outread.prediction.habits.situations import MISSED
+
+PAIRED_IN_ROOMS = 0.9
+"""Columns that are only guessed to hold the pairs must give this share of rows a partner."""
 
 
 def pair_up(rows: Rows, table: Ints) -> list[str]:
@@ -43,8 +47,13 @@ def pair_up(rows: Rows, table: Ints) -> list[str]:
     place, person = _numbers(places)[row_key], _numbers(names)[row_key]
     kind = np.array([key.kind for key in keys])[row_key]
     unpaired = np.array([lacking[key.source] for key in keys])[row_key]
-    for among in (unpaired, unpaired & (kind != UNCHOSEN)):
-        one, other = _couples(np.flatnonzero(among), (table[ROUND], place))
+    ways = [(table[ROUND], place)]
+    if any(key.room for key in keys):
+        ways.append((*ways[0], _numbers([key.room for key in keys])[row_key]))
+    for way, among in product(ways, (unpaired, unpaired & (kind != UNCHOSEN))):
+        one, other = _couples(np.flatnonzero(among), way)
+        if way is not ways[0] and 2 * len(one) < PAIRED_IN_ROOMS * among.sum():
+            continue
         if len(one) and (person[one] != person[other]).all():
             break
     else:
@@ -62,8 +71,9 @@ def pair_up(rows: Rows, table: Ints) -> list[str]:
     table[RIVAL_MOVE, one], table[RIVAL_MOVE, other] = table[MOVE, other], table[MOVE, one]
     if ((kind[one] == MACHINE) != (kind[other] == MACHINE)).all():
         return []
+    shared = "game and round" if way is ways[0] else "game, round and group"
     return [
-        "Two people with the same game and round were taken to be playing each other; "
+        f"Two people with the same {shared} were taken to be playing each other; "
         "--columns opponent_move= says that they were not."
     ]
 

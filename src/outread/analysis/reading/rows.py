@@ -23,7 +23,7 @@ from outread.analysis.reading.cells import (
 )
 from outread.analysis.reading.headings import COOPERATION, MACHINES, PEOPLE, RIVALS, key_of
 from outread.analysis.reading.layout import JSPSYCH, PSYCHOPY, PlayerColumns, is_machine
-from outread.analysis.reading.options import ReadOptions, all_hold
+from outread.analysis.reading.options import ReadOptions, all_hold, flag
 from outread.analysis.reading.sources import Source
 from outread.analysis.stakes import cooperative_move
 from outread.catalog import GAMES
@@ -59,7 +59,7 @@ _NOTHING_LOGGED = (math.nan,) * 3
 
 
 class RowKey(NamedTuple):
-    """Whose rows these are, and of which game. `game`, `pair` and `rival` are `folded`."""
+    """Whose rows these are, and of which game. `game`, `pair`, `rival` and `room` are `folded`."""
 
     source: int
     player: str
@@ -67,6 +67,7 @@ class RowKey(NamedTuple):
     group: str
     pair: str
     rival: str
+    room: tuple[str, ...]
     kind: int
 
 
@@ -109,11 +110,10 @@ class _SheetReader:
             cell.strip().isdecimal() for cell in table.cells(layout.round)
         )
         self.visited = next(iter(table.matches("participant.visited")), None)
+        shared = (layout.pair, layout.bot, *layout.room, *layout.groups, *layout.game)
         self.readers = [
             (
-                self._getter(
-                    side.player, side.rival, layout.pair, layout.bot, *layout.groups, *layout.game
-                ),
+                self._getter(side.player, side.rival, *shared),
                 self._getter(side.move, side.rival_move, layout.seat),
                 self._extras(side),
             )
@@ -139,7 +139,9 @@ class _SheetReader:
         self._drop_unnamed_total(start)
         if len(self.first_lines) == 2:
             where = self.table.at(self.first_lines[False])
-            raise BadFile(f"{where}: the game has no value; expected one in every row")
+            fullest = max(self.layout.game, key=lambda column: self.table.values(column).total())
+            remedy = self._without(fullest, "")
+            raise BadFile(f"{where}: the game has no value; expected one in every row; {remedy}")
         for lines, kind in ((self.asides, "with no round and no move"), (self.totals, "of totals")):
             if lines:
                 self.rows.notes.append(
@@ -199,7 +201,10 @@ class _SheetReader:
         layout, extra = self.layout, len(cells) - self.width
         cells += [""] * (1 - extra)
         if extra > 0 and "".join(cells[self.width :]).strip():
-            raise BadFile(f"it has more cells than the {self.width} of the header")
+            raise BadFile(
+                f"it has more cells than the {self.width} of the header; "
+                f"if the header is not on {self.table.unit} {self.table.line}, use --header-row N"
+            )
         if layout.game_name is not None and (other := self._other_game(cells[layout.game_name])):
             self.rows.left_out[other] += 1
         elif self.visited is not None and cells[self.visited] == "0" and not self._moved(cells):
@@ -219,7 +224,7 @@ class _SheetReader:
         if self.layout.round is not None:
             text = cells[self.layout.round]
             quick = text.isdecimal() and len(text) < 10
-            number = int(text) if quick else round_number(text, plain=self.plain)
+            number = int(text) if quick else self._round(self.layout.round, text)
         two_sided = len(self.readers) == 2
         for seat, (who, what, extras) in enumerate(self.readers):
             move, rival_move, seat_cell = what(cells)
@@ -231,6 +236,19 @@ class _SheetReader:
                 index = self.row_keys[key] = self._new_row_key(line, seat, chosen, names)
             rows.numbers.extend((index, self._place(index, number), line, *play))
             rows.logged.extend(extras(cells))
+
+    def _round(self, column: int, cell: str) -> int:
+        try:
+            return round_number(cell, plain=self.plain)
+        except BadFile as error:
+            remedy = "to take the rows in their order, try --columns round="
+            if self.plain and len(cell) <= guesses.LONGEST_WORD:
+                remedy = self._without(column, cell)
+            raise BadFile(f"{error}; {remedy}") from None
+
+    def _without(self, column: int, cell: str) -> str:
+        condition = f"{self.table.name(column)}!={tidy(cell)}"
+        return f"to leave such rows out, try {flag('where', condition)}"
 
     def _place(self, index: int, number: int | None) -> int:
         """Without a column of rounds, a person's rows in a game are taken in their order."""
@@ -250,12 +268,17 @@ class _SheetReader:
     def _new_row_key(self, line: int, seat: int, chosen: bool, cells: Sequence[str]) -> int:
         rows, layout = self.rows, self.layout
         player, rival, pair, bot, *others = cells
+        room, others = (
+            tuple(map(self.folded, others[: len(layout.room)])),
+            others[len(layout.room) :],
+        )
         groups, game = others[: len(layout.groups)], others[len(layout.groups) :]
         machine = layout.bot is not None and is_machine(self.table.header[layout.bot], bot)
         kind = UNCHOSEN if not chosen else MACHINE if machine else PERSON
         name = self._name(layout.sides[seat], seat, player, game) or MACHINES[0] * machine
         if not name:
-            raise BadFile("the player is empty; expected one in every row")
+            remedy = self._without(layout.sides[seat].player or 0, "")
+            raise BadFile(f"the player is empty; expected one in every row; {remedy}")
         if chosen:
             self.first_lines.setdefault(any(map(holds_value, game)), line)
         if not game and "game" not in rows.options.columns:
@@ -268,7 +291,8 @@ class _SheetReader:
             for column, cell in zip(layout.groups, groups, strict=True)
         )
         source, games = len(rows.sources) - 1, tuple(map(self.folded, game))
-        rows.row_keys.append(RowKey(source, name, games, group, folded(pair), folded(rival), kind))
+        key = RowKey(source, name, games, group, folded(pair), folded(rival), room, kind)
+        rows.row_keys.append(key)
         return len(rows.row_keys) - 1
 
     def _name(self, side: PlayerColumns, seat: int, cell: str, game: Sequence[str]) -> str:
