@@ -47,7 +47,7 @@ def pair_up(rows: Rows, table: Ints) -> list[str]:
     place, person = _numbers(places)[row_key], _numbers(names)[row_key]
     kind = np.array([key.kind for key in keys])[row_key]
     unpaired = np.array([lacking[key.source] for key in keys])[row_key]
-    ways = [(table[ROUND], place)]
+    ways: list[tuple[Ints, ...]] = [(table[ROUND], place)]
     if any(key.room for key in keys):
         ways.append((*ways[0], _numbers([key.room for key in keys])[row_key]))
     for way, among in product(ways, (unpaired, unpaired & (kind != UNCHOSEN))):
