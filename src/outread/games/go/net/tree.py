@@ -113,10 +113,13 @@ def simulate(forest: Forest, tree: int, batch: Batch, opening: int) -> bool:
     nodes, seen, count = forest.nodes[tree], forest.seen[tree], forest.seen_count[tree]
     forest.scratch[0] = forest.roots[tree]
     board, leaf, depth = forest.scratch[0], wide(ROOT), 0
+    komi = forest.komi[tree]
     while nodes[leaf].children and depth < DEEPEST:
-        child = (
-            opening if leaf == ROOT and opening != ROOT else _select(nodes, leaf, forest.settings)
-        )
+        child = wide(nodes[leaf].first_child)  # The pass, which is tried at once if it wins.
+        if leaf == ROOT and opening != ROOT:
+            child = opening
+        elif nodes[child].visits or not board.passes or _counted_lead(board, komi) <= 0:
+            child = _select(nodes, leaf, forest.settings)
         point = wide(nodes[child].point)
         if (
             point != PASS
@@ -133,6 +136,12 @@ def simulate(forest: Forest, tree: int, batch: Batch, opening: int) -> bool:
     _hold(nodes, leaf)
     _evaluate(forest, tree, leaf, batch, board)
     return True
+
+
+@leaf_kernel
+def _counted_lead(board: Board, komi: float) -> float:
+    """The mover's, if the game ended as it stands."""
+    return boards.sign_of(board.mover) * (boards.area_lead(board) - komi)
 
 
 @leaf_kernel
@@ -168,7 +177,7 @@ def _hold(nodes: Array, index: int) -> None:
 def _evaluate(forest: Forest, tree: int, leaf: int, batch: Batch, board: Board) -> None:
     komi = forest.komi[tree]
     if board.passes >= 2:
-        lead = boards.sign_of(board.mover) * (boards.area_lead(board) - komi)
+        lead = _counted_lead(board, komi)
         _back_up(forest, tree, leaf, (1 + np.sign(lead)) / 2, lead)
         return
     key = evaluations.key_of(batch, board, komi)
