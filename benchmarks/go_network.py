@@ -23,7 +23,7 @@ from outread.games.go.net.player import Net
 from outread.games.go.rules import Go, GoState
 
 CONFIG = Path(__file__).with_name("katago.cfg")
-SETTINGS = "allowResignation=false,whiteHandicapBonus=0"
+SETTINGS = "allowResignation=false,assumeMultipleStartingBlackMovesAreHandicap=false"
 MOVES = range(60, 161, 20)
 GAMES = {"even": Go(size=19), "four stones": Go(size=19, komi=0.5, handicap=4)}
 
@@ -49,9 +49,9 @@ def our_speed(size: int, weights: Path | None) -> float:
 def middle_games(player: GtpPlayer, game: Go, games: int) -> Iterator[list[GoState]]:
     for _ in range(games):
         states = [game.start()]
-        while len(states) <= MOVES[-1]:
+        while len(states) <= MOVES[-1] and states[-1].to_move:
             states.append(states[-1].play(player.choose(states[-1])))
-        yield [states[move] for move in MOVES]
+        yield [state for move, state in enumerate(states) if move in MOVES and state.to_move]
 
 
 def their_lead(judge: GtpPlayer, state: GoState) -> float:
