@@ -180,7 +180,15 @@ def test_the_default_follows_the_board_and_is_loaded_before_it_must_move(player)
         return engine
 
     talk(
-        *("genmove b", "boardsize 9", "genmove b", "komi 30", "genmove b", "komi 7", "genmove b"),
+        *(
+            "genmove b",
+            "boardsize 9",
+            "genmove b",
+            "boardsize 5",
+            "genmove b",
+            "boardsize 7",
+            "genmove b",
+        ),
         player=player,
         make=spy,
         default=fill_default,

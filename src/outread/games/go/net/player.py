@@ -62,7 +62,7 @@ class Net(Engine):
         except NotInstalled as error:
             warnings.warn(f"{error}; the weaker rave plays Go instead", stacklevel=1)
             return False
-        return game.size >= SMALLEST_SUITED and abs(game.komi) <= features.KOMI_RANGE
+        return game.size >= SMALLEST_SUITED
 
     def search(self, state: GoState, budget: Budget) -> Analysis:
         if state is not self._state:
