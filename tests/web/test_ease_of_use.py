@@ -63,6 +63,7 @@ def test_without_scripts_there_are_rules_difficulties_and_one_reason(browse, ser
 def test_the_footers_wap_link_plays_in_a_web_browser(browse, server):
     page = browse(server.url)
     page.get_by_role("link", name="WAP").click()
-    page.get_by_role("link", name="nash").click()
+    expect(page.locator(".handset a").first).to_have_text("Lets you win")
+    page.get_by_role("link", name="Sharp").click()
     page.get_by_role("link", name="rock", exact=True).click()
     expect(page.locator(".handset")).to_contain_text("You: rock.")

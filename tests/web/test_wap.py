@@ -14,6 +14,9 @@ def visit(server, path, status=200):
 
 def test_a_phone_plays_a_match_and_a_rematch_by_links(server):
     _, links = visit(server, "/wap")
+    assert list(links)[:4] == ["Lets you win", "Even", "Sharp", "Ruthless"]
+    while "mimic" not in links:
+        _, links = visit(server, links["More"])
     text, links = visit(server, links["mimic"])
     while "Rematch" not in links:
         pressed = links["rock"]

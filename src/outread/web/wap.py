@@ -12,11 +12,10 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 
-from outread import catalog
 from outread.hosting.errors import Conflict
 from outread.hosting.matches.match import HostedMatch
 from outread.hosting.menu import DEFAULT_GAME
-from outread.web import plain
+from outread.web import lobbies, plain
 from outread.web.context import host_of, set_up
 from outread.web.rendering import card, deck
 
@@ -33,11 +32,14 @@ class Link(NamedTuple):
 
 @router.get("")
 def menu(request: Request, game: str = "", skip: int = 0) -> Response:
-    """A game's opponents, and then the other games."""
+    """A game's opponents in the lobby's words and order, and then the other games."""
     offered = host_of(request).menu
     chosen, name = offered.game(game or DEFAULT_GAME)
-    players, key = catalog.PLAYERS[chosen.family], plain.fresh_key()
-    links = [_link(player, "/wap/new", game=name, opponent=player, key=key) for player in players]
+    choice, key = lobbies.opponents(chosen), plain.fresh_key()
+    links = [
+        _link(option["label"], "/wap/new", game=name, opponent=option["value"], key=key)
+        for option in choice["options"] + choice["more"]
+    ]
     links += [
         _link(f"Play {listing.title}", "/wap", game=listing.name)
         for listing in offered.listings.values()
