@@ -1,9 +1,11 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import program
 from tests.web.serving import Server
 
+# On a new checkout, a page may wait while the server compiles several players, one after another.
+PATIENCE_MS = 180_000
 SCREENS = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1280, "height": 800}}
 QUIET_FLAGS = [
     "--disable-gpu",
@@ -15,6 +17,8 @@ QUIET_FLAGS = [
     "--host-resolver-rules=MAP classroom.test 127.0.0.1",
     "--no-proxy-server",
 ]
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +42,7 @@ def browse(chromium):
     def open_page(url, screen="desktop", **options):
         options = {"viewport": SCREENS[screen], "reduced_motion": "reduce"} | options
         contexts.append(chromium.new_context(**options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))

@@ -4,8 +4,6 @@ import pytest
 from playwright.sync_api import expect
 from sgfmill import sgf, sgf_moves
 
-expect.set_options(timeout=60_000)  # The server may have the engine still to compile.
-
 QUICK = "rave:playouts=100"
 
 
@@ -86,6 +84,7 @@ def test_the_lobby_offers_the_network_at_a_glance_unless_told_otherwise(server, 
         button(page, "Play").click()
     match = server.new_match(**created.value.request.post_data_json)
     assert re.fullmatch("net:.*playouts=8", match["opponent"])
+    answered(page)  # Chromium can hang if it is closed between two pages.
 
 
 def test_the_keyboard_plays_and_an_illegal_move_is_explained(open_match):

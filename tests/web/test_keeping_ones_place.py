@@ -32,6 +32,22 @@ def test_a_double_click_plays_one_round(browse, server):
     assert [played["move"] for played in server.read(match_of(page))["rounds"]] == ["rock", "paper"]
 
 
+def test_without_scripts_a_double_click_plays_one_round(browse, server):
+    match = server.new_match(opponent="random")
+    page = browse(f"{server.url}/matches/{match['id']}", java_script_enabled=False)
+    animations = page.context.new_cdp_session(page)
+    animations.send("Animation.enable")
+    button(page, "rock").hover()
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 0})  # However slow the machine.
+    button(page, "rock").click()
+    expect(page.get_by_role("heading", name="Round 2")).to_be_visible()
+    button(page, "rock").click(force=True)
+    animations.send("Animation.setPlaybackRate", {"playbackRate": 1})
+    button(page, "paper").click()
+    expect(page.get_by_text("You played paper")).to_be_visible()
+    assert [played["move"] for played in server.read(match)["rounds"]] == ["rock", "paper"]
+
+
 @pytest.mark.parametrize(
     ("name", "path", "field"),
     [("Play", "matches", "id"), ("Open a class", "classes", "scoreboard")],
@@ -52,7 +68,7 @@ def test_a_form_or_a_wap_link_sent_twice_starts_one_match(server):
     first, second = (server.http.post("/matches", data=form).headers["Location"] for _ in "12")
     other = server.http.post("/matches", data=form | {"opponent": "nash"}).headers["Location"]
     assert first == second != other
-    link = visit(server, "/wap")[1]["nash"]
+    link = visit(server, "/wap")[1]["Sharp"]
     assert visit(server, link) == visit(server, link)
 
 

@@ -6,8 +6,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
-
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
@@ -47,7 +45,8 @@ def test_a_whole_match_and_its_rematch(browse, server, screen, scripts):
     match = {"id": page.url.split("/")[-1]}
     rounds = 0
     while not server.read(match)["outcome"]:
-        button(page, "rock").click(force=rounds > 0)  # Waiting for stillness costs frames.
+        # Waiting for stillness costs frames, but a plain page ignores a click that comes at once.
+        button(page, "rock").click(force=scripts and rounds > 0)
         rounds += 1
         expect(
             page.get_by_text(re.compile(rf"Round {rounds + 1}\b|machine wins")).first

@@ -57,6 +57,18 @@ def preview(browse, server, condition):
     return page
 
 
+def test_the_second_click_of_a_double_click_does_not_skip_the_instructions(browse, pairs):
+    started = pairs.http.post(researchers_view(pairs), data={"condition": "hurried"})
+    page = browse(pairs.url + started.headers["Location"])
+    page.evaluate("addEventListener('submit', () => (window.sent = true))")
+    button(page, "Start").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert not page.evaluate("window.sent")
+    page.reload()
+    expect(button(page, "Start")).to_be_visible()
+
+
 def test_from_consent_to_the_code_and_into_the_export(browse, study, tmp_path):
     entrance = f"{study.url}/study?PROLIFIC_PID=abc123&STUDY_ID=s&SESSION_ID=t"
     page = browse(entrance, "phone")

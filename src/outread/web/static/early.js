@@ -11,6 +11,11 @@
   }
   page.classList.toggle("still", still);
 
+  // The second click of a double click may land on the next page, and must not send its form.
+  addEventListener("click", (event) => {
+    if (event.detail === 2 && event.target.closest("form[method=post] button, .handset a")) event.preventDefault();
+  });
+
   addEventListener("DOMContentLoaded", () => {
     const motion = document.getElementById("motion");
     motion.checked = !still;
