@@ -2,13 +2,21 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from outread import Opponent
 from tests.support import ROOT
+from tests.web.serving import Server
 
 DUEL = (ROOT / "examples/duel.html").as_uri()
 PATIENCE_MS = 120_000  # The server may have to compile its kernels first.
+
+
+@pytest.fixture(scope="module")
+def open_to_files(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("duel"), "--cors", "null") as running:
+        yield running
 
 
 def settled(page):
@@ -30,7 +38,8 @@ def fight(page):
     return rounds
 
 
-def test_the_master_reads_a_habit_and_remembers_it(browse, server):
+def test_the_master_reads_a_habit_and_remembers_it(browse, open_to_files):
+    server = open_to_files
     page, rounds = browse(f"{DUEL}?server={server.url}", "phone"), 0
     while rounds < 40:
         rounds += fight(page)
@@ -54,7 +63,8 @@ def test_the_master_reads_a_habit_and_remembers_it(browse, server):
     assert server.http.get(f"/api/opponents/{first['id']}").status_code == 404
 
 
-def test_a_round_whose_answer_was_lost_counts_once(browse, server):
+def test_a_round_whose_answer_was_lost_counts_once(browse, open_to_files):
+    server = open_to_files
     page = settled(browse(f"{DUEL}?server={server.url}"))
 
     def lose_the_answer(route):
@@ -63,9 +73,15 @@ def test_a_round_whose_answer_was_lost_counts_once(browse, server):
 
     page.route("**/observe", lose_the_answer, times=1)
     page.get_by_role("button", name=re.compile("^guard", re.IGNORECASE)).click()
-    expect(page.get_by_role("status")).to_contain_text("Trying again")
+    expect(page.get_by_role("status")).to_contain_text("The answer was lost")
     expect(settled(page).get_by_role("status")).to_contain_text("Your guard meets")
     assert remembered(page, server)["round"] == 2
+
+
+def test_the_page_says_which_flag_the_server_lacks(browse, server):
+    status = browse(f"{DUEL}?server={server.url}").get_by_role("status")
+    advice = 'Restart it with "outread serve --cors null"'
+    expect(status).to_contain_text(advice, timeout=PATIENCE_MS)
 
 
 def test_the_api_page_uploads_an_opponent_and_plays_it(browse, server, tmp_path):

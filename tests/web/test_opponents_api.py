@@ -155,11 +155,25 @@ def test_an_upload_has_a_limit_of_its_own(server, size, status):
     assert server.http.post(f"{API}/upload", content=bytes(size)).status_code == status
 
 
-def test_any_page_may_call_these_routes_alone(server):
-    assert may_call(server, SITE, f"{API}/some-id")
-    assert may_call(server, "null", API)
-    elsewhere = server.http.get("/api/games", headers={"Origin": SITE})
-    assert "Access-Control-Allow-Origin" not in elsewhere.headers
+def sent_without_asking(server, origin, **headers):
+    """The statuses of the two requests to store an opponent that need no preflight."""
+    headers |= {"Origin": origin, "Content-Type": "text/plain"}
+    bodies = {API: b"", f"{API}/upload": Opponent("rps", "nash").to_bytes()}
+    return {
+        server.http.post(path, content=body, headers=headers).status_code
+        for path, body in bodies.items()
+    }
+
+
+@pytest.mark.parametrize("origin", [SITE, "null", "http://127.0.0.1:1"])
+def test_no_other_site_may_call_by_default(server, origin):
+    assert not may_call(server, origin, API)
+    assert sent_without_asking(server, origin) == {403}
+
+
+def test_the_servers_own_pages_may_call_even_through_a_proxy(server):
+    assert sent_without_asking(server, server.url) == {201}
+    assert sent_without_asking(server, SITE, **{"Sec-Fetch-Site": "same-origin"}) == {201}
 
 
 def test_the_owner_names_the_sites_the_tables_and_the_rate(tmp_path):
@@ -167,9 +181,10 @@ def test_the_owner_names_the_sites_the_tables_and_the_rate(tmp_path):
     with Server(tmp_path, "--cors", SITE, "--game", table, "--matches-a-minute", 1) as server:
         assert may_call(server, SITE, API)
         assert not may_call(server, "https://other.example", API)
+        assert sent_without_asking(server, "https://other.example") == {403}
         path = make(server, game="duel", player="nash")
         assert server.http.get(path).json()["game"]["moves"] == ["attack", "block", "throw"]
-        refused = server.http.post(API, json={})
+        refused = server.http.post(API, json={}, headers={"Origin": SITE})
         assert (refused.status_code, refused.headers["Retry-After"]) == (429, "10")
 
 

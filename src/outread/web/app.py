@@ -16,10 +16,9 @@ from outread.hosting.opponents.service import Opponents
 from outread.hosting.storage.database import CONNECTIONS, Database
 from outread.hosting.storage.store import Store
 from outread.hosting.studies.course import Study
-from outread.web import api, classes, opponents, pages, problems, researcher, study, wap
+from outread.web import api, classes, opponents, origins, pages, problems, researcher, study, wap
 from outread.web.context import Settings
 from outread.web.guard import Guard
-from outread.web.origins import Origins
 from outread.web.rendering import STATIC
 
 SWEEP_SECONDS = 15
@@ -55,7 +54,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
     problems.install(app)
     app.add_middleware(Guard, uploads={opponents.PREFIX + opponents.UPLOAD: LARGEST_SAVE})
-    app.add_middleware(Origins, named=settings.origins)
+    origins.install(app, settings.origins)
     return app
 
 

@@ -10,6 +10,7 @@ from outread.hosting.matches.seating import SECRET_BYTES, fresh_secret
 from outread.hosting.opponents.service import Opponents, Status
 from outread.web import opponent_shapes as shapes
 from outread.web.context import set_up
+from outread.web.origins import refuse_other_sites
 from outread.web.shapes import Problem
 
 PREFIX = "/api/opponents"
@@ -21,6 +22,7 @@ _FILE = {"content": {FILE_TYPE: {"schema": {"type": "string", "format": "binary"
 
 
 async def _admit(request: Request) -> Opponents:
+    refuse_other_sites(request)
     request.app.state.opponent_throttle.admit(request.client.host if request.client else "")
     service: Opponents = request.app.state.opponents
     return service
