@@ -94,4 +94,5 @@ def _pivot(tableau: list[list[float]], row: int, column: int) -> None:
 
 def _as_odds(values: dict[int, float], variables: range) -> Floats:
     weights = [values[each] if values.get(each, 0) > _ROUNDING else 0.0 for each in variables]
-    return np.array(weights) / sum(weights)
+    odds: Floats = np.array(weights) / sum(weights)
+    return odds
