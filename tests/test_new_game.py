@@ -1,7 +1,9 @@
 """A game added as docs/architecture.md says is served everywhere, or is refused by name."""
 
+import html
 import json
 import os
+import re
 import shlex
 import sys
 import time
@@ -137,7 +139,9 @@ def test_the_lobby_plays_a_simultaneous_one_through_forms(client):
         page = client.post(f"{page.url}/moves", data={"round": number, "move": "2"})
     assert "<h1>You win</h1>" in page.text
     assert "Morra" in client.get("/results").text
-    assert "Play Morra" in client.get("/wap").text
+    first = client.get("/wap").text
+    (more,) = re.findall(r'href="([^"]*)">More<', first)
+    assert "Play Morra" in first + client.get(html.unescape(more)).text
 
 
 def test_the_lobby_says_that_one_in_turns_has_no_page(client):
@@ -151,7 +155,7 @@ def test_each_bridge_plays_it_or_refuses_it_by_name(bot, game, prefix):
         with closing(make_player(bot(prefix), game.name)) as player:
             assert moves_against_first(player, game) == FIRST_AGAINST_FIRST[game.name]
     else:
-        with pytest.raises(OutreadError, match=f"^{prefix}: .* {game.name}$"):
+        with pytest.raises(OutreadError, match=f"^{prefix}: .* {game.name}( is not one)?$"):
             make_player(bot(prefix), game.name)
 
 

@@ -58,13 +58,16 @@ def test_it_is_the_opponent_that_python_has(server):
     ]
     assert changed["game"]["payoffs"] == DUEL["payoffs"]
     play(server, path, foe, range(41, 46))
-    assert server.http.get(f"{path}/predict").json() == {"round": 46, "odds": foe.predict()}
+    # Kernels that a process has just compiled may round otherwise than those from the cache.
+    odds = pytest.approx(foe.predict(), abs=1e-6)
+    assert server.http.get(f"{path}/predict").json() == {"round": 46, "odds": odds}
     found = server.http.get(f"{path}/explain").json()
     assert (found["rounds"], found["text"]) == (45, str(foe.explain()))
     assert found["habits"][0]["sentence"] in found["text"]
 
     saved = server.http.get(f"{path}/download").content
-    assert saved == foe.to_bytes()
+    downloaded = Opponent.from_bytes(saved)
+    assert (downloaded.predict(), downloaded.explain()) == (odds, foe.explain())
     copy = server.http.post(f"{API}/upload", content=saved).json()
     assert [server.http.delete(path).status_code for _ in range(2)] == [204, 204]
     assert server.http.get(path).status_code == 404
