@@ -4,19 +4,18 @@ import json
 from hashlib import sha256
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from outread.hosting.matches.seating import SECRET_BYTES, fresh_secret
 from outread.hosting.opponents.service import Opponents, Status
 from outread.web import opponent_shapes as shapes
-from outread.web.context import set_up
+from outread.web.context import Key, set_up
 from outread.web.origins import refuse_other_sites
 from outread.web.shapes import Problem
 
 PREFIX = "/api/opponents"
 UPLOAD = "/upload"
 FILE_TYPE = "application/octet-stream"
-SHORTEST_KEY = 16
 
 _FILE = {"content": {FILE_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
@@ -29,10 +28,6 @@ async def _admit(request: Request) -> Opponents:
 
 
 Service = Annotated[Opponents, Depends(_admit)]
-Key = Annotated[
-    str | None,
-    Header(alias="Idempotency-Key", min_length=SHORTEST_KEY, description="Such as a fresh UUID."),
-]
 
 router = APIRouter(
     prefix=PREFIX, responses={"4XX": {"model": Problem, "description": "Nothing changed."}}
